@@ -1,0 +1,8 @@
+#pragma once
+
+#include "ir/ir.h"
+
+/* Checks structure, types, use lists, phis and dominance, in linear time, trusting no cached
+ * analysis. Fails with a rule named "validator/...". If `culprit` is not NULL, it is first set to
+ * the instruction at fault, or to NULL where there is none. */
+void gn_validate(const gn_shader *shader, gn_context *scratch, const gn_instr **culprit);

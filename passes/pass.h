@@ -1,0 +1,32 @@
+/* What a pass is, the table of them, and the runner. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct {
+   const char *name;
+   const char *summary;
+   /* One of these is set. It returns whether it changed the program. `scratch` is freed when it
+    * returns; anything else that it allocates must become part of the program. */
+   bool (*run)(gn_function *function, gn_context *scratch);
+   bool (*run_on_shader)(gn_shader *shader, gn_context *scratch);
+   unsigned keeps; /* gn_analysis: what is still valid after a change */
+} gn_pass;
+
+/* The numbers are stored in corpora: never change or reuse one. */
+#define GN_PASSES(X)
+
+#define GN_DECLARE_PASS(id, number) extern const gn_pass gn_pass_##id;
+GN_PASSES(GN_DECLARE_PASS)
+#undef GN_DECLARE_PASS
+
+/* By number. An entry is NULL if no pass has that number. */
+extern const gn_pass *const gn_passes[];
+extern const uint32_t gn_pass_count;
+
+/* NULL if there is no such pass. */
+const gn_pass *gn_pass_named(const char *name, size_t length);
+
+/* Runs a pass on a valid shader, with a scratch context of its own under `scratch`.
+ * Returns whether the program changed. */
+bool gn_run_pass(const gn_pass *pass, gn_shader *shader, gn_context *scratch);
