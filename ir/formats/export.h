@@ -1,0 +1,34 @@
+/* Writes programs for other tools. See docs/ir.md for what they mean, docs/passes.md for the
+ * formats. */
+#pragma once
+
+#include <stdio.h>
+
+#include "ir/ir.h"
+
+typedef struct {
+   const char *name;
+   const char *summary;
+   const char *extension; /* without the dot */
+   const char *preamble;  /* once in a file */
+   /* `symbol` is an identifier that is safe in every format, and unique in the file. */
+   void (*write)(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch);
+} gn_export_format;
+
+extern const gn_export_format gn_export_c, gn_export_dot, gn_export_llvm;
+
+extern const gn_export_format *const gn_export_formats[];
+extern const uint32_t gn_export_format_count;
+
+/* NULL if there is no such format. */
+const gn_export_format *gn_export_format_named(const char *name);
+
+/* One output file, which may hold many programs. */
+typedef struct gn_exporter gn_exporter;
+
+/* Writes the preamble. `out` stays the caller's, who also checks it for errors. */
+gn_exporter *gn_exporter_create(void *owner, const gn_export_format *format, FILE *out);
+
+/* Appends a valid shader. Its function bears the shader's name, changed only if that is not a safe
+ * identifier or is taken by an earlier program. Returns the name used, which the exporter owns. */
+const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context *scratch);
