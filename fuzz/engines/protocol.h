@@ -1,0 +1,44 @@
+/* What the fuzzing programs and whoever starts them agree on.
+ *
+ * A build with -Dengine=libfuzzer or -Dengine=afl holds fuzz/engines/fuzz-TARGET for each target,
+ * and for `formats`. A build with no engine holds fuzz/engines/afl-mutator.so. All are part of
+ * the ninja target `programs`. Given files as arguments, either kind of program runs each once.
+ *
+ * libFuzzer needs -max_len=GN_MAX_INPUT_SIZE, or it takes its limit from the corpus.
+ *
+ * afl-fuzz needs one seed that is not empty, no `@@`, and for every target but `formats`:
+ *
+ *    AFL_CUSTOM_MUTATOR_LIBRARY=.../afl-mutator.so AFL_CUSTOM_MUTATOR_ONLY=1 AFL_DISABLE_TRIM=1
+ *
+ * The input of `formats` is raw bytes for the parsers; its seeds are in corpus/formats/. That of
+ * the others is a case (fuzz/case_bytes.h), and their seeds are in corpus/cases/.
+ *
+ * On a finding a program writes these lines to stderr, and aborts:
+ *
+ *    gnarl finding: SIGNATURE
+ *    MESSAGE
+ *
+ * A sanitizer's report ends it too.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define GN_MAX_INPUT_SIZE 16384
+#define GN_FINDING_PREFIX "gnarl finding: "
+
+/* If set, names a file that holds a gn_counts. A program maps it shared and only ever adds to it,
+ * so that any number of programs, at once or in turn, can use one file. It is made, with zeros,
+ * if it is missing or empty. */
+#define GN_COUNTS_VARIABLE "GNARL_COUNTS"
+
+typedef struct {
+   _Atomic uint64_t executions; /* begun, so one that crashes counts */
+   _Atomic uint64_t cases;      /* executions whose input was a case; the rest sum over these */
+   _Atomic uint64_t irreducible;
+   _Atomic uint64_t blocks;
+   _Atomic uint64_t instructions;
+   _Atomic uint64_t out_of_fuel; /* cases in which some input ran out */
+   _Atomic uint64_t no_verdict;  /* cases in which no input could be compared */
+} gn_counts;
