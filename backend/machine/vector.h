@@ -1,0 +1,49 @@
+/* Test vectors: Midgard code as text, with inputs and the memory that they must leave behind.
+ * docs/machine.md gives the format. */
+#pragma once
+
+#include <stdio.h>
+
+#include "backend/machine/simulate.h"
+#include "ir/memory/error.h"
+
+typedef struct {
+   uint64_t address;
+   uint32_t word;
+   bool near; /* a float, compared with a tolerance */
+   gn_position position;
+} gn_vector_word;
+
+typedef GN_VECTOR(gn_vector_word) gn_vector_words;
+
+typedef struct {
+   uint32_t number;
+   gn_quad uniforms[GN_MAX_UNIFORM_REGISTERS];
+   /* Each in ascending order of address. Every expected word is one of `memory`. */
+   gn_vector_words uniform_buffers, memory, expected;
+} gn_vector_case;
+
+typedef struct {
+   const char *name;
+   gn_program *program;
+   uint32_t groups[3];
+   GN_VECTOR(gn_vector_case) cases;
+} gn_test_vector;
+
+typedef GN_VECTOR(gn_test_vector) gn_test_vectors;
+
+typedef enum {
+   GN_CASES_REQUIRED, /* to run: a vector with no case would check nothing */
+   GN_CASES_OPTIONAL, /* to disassemble */
+} gn_case_policy;
+
+/* Reads the one or more vectors of a file; each starts at its `name` line. The result owns its
+ * parts. Fails with GN_BAD_INPUT and a position. */
+gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size, gn_case_policy policy);
+
+/* Writes a vector with one workgroup and no cases. */
+void gn_write_vector(FILE *out, const char *name, const gn_program *program);
+
+/* Checks the code and runs every case. Fails with the rule that the code breaks, or with
+ * "vector/mismatch" or "vector/fuel"; the message names the case, the address and both words. */
+void gn_run_vector(void *owner, const gn_test_vector *vector);
