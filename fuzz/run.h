@@ -1,0 +1,44 @@
+/* The one path from a case to a verdict. See docs/oracles.md. */
+#pragma once
+
+#include "fuzz/case.h"
+#include "fuzz/finding.h"
+#include "fuzz/targets/target.h"
+
+/* Facts about a case, for feedback and statistics. */
+typedef struct {
+   uint32_t blocks, instructions, loop_depth; /* of the program as the case has it */
+   bool irreducible;
+   uint32_t spills; /* the most in any midgard step */
+} gn_shape;
+
+typedef enum {
+   GN_PASSED,
+   GN_FOUND,   /* a fault in the compiler: see `finding` */
+   GN_REFUSED, /* a stated limit, or no memory: `finding` has the step and the message */
+} gn_result;
+
+typedef struct {
+   gn_result result;
+   gn_finding finding;
+   gn_shape shape;
+   /* The inputs, by how the original program ended on them. One on which it left a buffer or used
+    * an undefined value gives no verdict. */
+   uint32_t finished, out_of_fuel, no_verdict;
+   uint32_t executions_checked; /* interpreted or simulated, and compared with the original */
+   bool skipped_dominance;      /* the program was above that oracle's size cap */
+} gn_verdict;
+
+typedef struct {
+   /* NULL runs the case's own schedule under every oracle. */
+   const gn_target *target;
+   /* If set, called as each step begins, with the name that a finding would have for it, so that
+    * the caller knows the step if the process dies. The name is a literal. */
+   void (*on_step)(const char *step, void *data);
+   void *data;
+} gn_run_options;
+
+/* Runs a copy of a case, which must have an input, and leaves the case as it is. `owner` is in the
+ * case's heap, which must be a checked one; reset it between cases. Never fails, and needs no
+ * gn_try around it. */
+gn_verdict gn_run_case(void *owner, const gn_case *fuzz_case, const gn_run_options *options);

@@ -1,0 +1,37 @@
+/* The steps that a case puts its program through. */
+#pragma once
+
+#include "passes/pass.h"
+
+/* The numbers are stored in corpora: never change or reuse one. */
+enum {
+   GN_STEP_MIDGARD = 0,     /* compile; the program stays as it is */
+   GN_STEP_CLONE = 1,       /* go on with a copy, and free the original */
+   GN_STEP_TEXT = 2,        /* the same, by printing and parsing */
+   GN_STEP_BINARY = 3,      /* the same, by encoding and decoding */
+   GN_STEP_BORROW_INFO = 4, /* swap the info record for one that a front end owns */
+   GN_FIRST_PASS_STEP = 16, /* pass n of the table is this step plus n */
+};
+
+typedef struct {
+   uint32_t number;
+   uint32_t option; /* at most gn_step_max_option; for midgard the register limit, or 0 for none */
+} gn_step;
+
+typedef GN_VECTOR(gn_step) gn_schedule;
+
+/* Every step's number is below this, but not every number below it is a step. */
+uint32_t gn_step_number_limit(void);
+/* NULL if no step has that number. */
+const char *gn_step_name(uint32_t number);
+/* GN_NONE if there is no such step. */
+uint32_t gn_step_named(const char *name, size_t length);
+/* 0 for a step that takes no option. */
+uint32_t gn_step_max_option(uint32_t number);
+
+/* NULL for a step that is not a pass. */
+const gn_pass *gn_step_pass(uint32_t number);
+gn_step gn_pass_step(const gn_pass *pass);
+
+/* structurize, cleanup, sweep, midgard. `owner` owns the items. */
+gn_schedule gn_default_schedule(void *owner);
