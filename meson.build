@@ -15,7 +15,7 @@ xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes
 
 subdir('ir')
 
-libgnarl = static_library('gnarl', ir_sources, dependencies: [libm, xxhash])
+libgnarl = static_library('gnarl', memory_sources, ir_sources, ir_checker_sources, dependencies: [libm, xxhash])
 gnarl_dep = declare_dependency(
   link_with: libgnarl,
   include_directories: root,

@@ -44,17 +44,17 @@ static inline const uint32_t *gn_predecessors(const gn_graph *graph, uint32_t bl
    return &graph->predecessors[graph->first_predecessor[block]];
 }
 
-#define gn_foreach_edge(edge, graph, block)                                                    \
+#define gn_foreach_edge(edge, graph, block)                                                        \
    for (uint32_t edge = (graph)->first_edge[block], edge##_end = (graph)->first_edge[(block) + 1]; \
         edge < edge##_end; edge++)
 
-#define GN_FOREACH_IN_SPAN(item, start, count)                                  \
+#define GN_FOREACH_IN_SPAN(item, start, count)                                              \
    for (uint32_t item, *item##_at = (uint32_t *)(start), *item##_end = item##_at + (count); \
         item##_at < item##_end && (item = *item##_at, 1); item##_at++)
 
 #define gn_foreach_successor(successor, graph, block) \
    GN_FOREACH_IN_SPAN(successor, gn_successors(graph, block), gn_successor_count(graph, block))
 
-#define gn_foreach_predecessor(predecessor, graph, block)           \
+#define gn_foreach_predecessor(predecessor, graph, block)         \
    GN_FOREACH_IN_SPAN(predecessor, gn_predecessors(graph, block), \
                       gn_predecessor_count(graph, block))

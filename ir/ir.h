@@ -141,8 +141,9 @@ static inline gn_instr *gn_use_instr(const gn_use *use)
 static inline uint32_t gn_use_block(const gn_function *function, const gn_use *use)
 {
    const gn_instr *user = gn_use_instr(use);
-   return user->op == GN_OP_PHI ? gn_predecessors(function->graph, user->block->index)[use->position]
-                                : user->block->index;
+   return user->op == GN_OP_PHI
+             ? gn_predecessors(function->graph, user->block->index)[use->position]
+             : user->block->index;
 }
 
 static inline gn_instr *gn_operand(const gn_instr *instr, uint32_t position)
@@ -168,28 +169,29 @@ static inline gn_instr *gn_block_exit(const gn_block *block)
 
 /* ---- Iteration. The _safe forms allow the current item to be removed. ---- */
 
-#define gn_foreach_block(block, function)                                          \
-   for (gn_block *block, **block##_at = (function)->blocks,                        \
-                         **block##_end = block##_at + (function)->graph->block_count; \
+#define gn_foreach_block(block, function)                                              \
+   for (gn_block * block, **block##_at = (function)->blocks,                           \
+                          **block##_end = block##_at + (function)->graph->block_count; \
         block##_at < block##_end && (block = *block##_at, 1); block##_at++)
 
 #define gn_foreach_instr(instr, block) \
    for (gn_instr *instr = (block)->first; instr; instr = instr->next)
 
-#define gn_foreach_instr_safe(instr, block)                                          \
+#define gn_foreach_instr_safe(instr, block)                                                        \
    for (gn_instr *instr = (block)->first, *instr##_next; instr && (instr##_next = instr->next, 1); \
         instr = instr##_next)
 
 /* Safe, too. */
-#define gn_foreach_phi(phi, block)                                   \
-   for (gn_instr *phi = (block)->first, *phi##_next;                 \
+#define gn_foreach_phi(phi, block)                   \
+   for (gn_instr *phi = (block)->first, *phi##_next; \
         phi && phi->op == GN_OP_PHI && (phi##_next = phi->next, 1); phi = phi##_next)
 
-#define gn_foreach_operand(use, instr)                                                     \
+#define gn_foreach_operand(use, instr)                                                        \
    for (gn_use *use = (gn_use *)(instr)->operands, *use##_end = use + (instr)->operand_count; \
         use < use##_end; use++)
 
 #define gn_foreach_use(use, instr) for (gn_use *use = (instr)->uses; use; use = use->next)
 
-#define gn_foreach_use_safe(use, instr) \
-   for (gn_use *use = (instr)->uses, *use##_next; use && (use##_next = use->next, 1); use = use##_next)
+#define gn_foreach_use_safe(use, instr)                                               \
+   for (gn_use *use = (instr)->uses, *use##_next; use && (use##_next = use->next, 1); \
+        use = use##_next)

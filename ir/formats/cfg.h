@@ -5,6 +5,10 @@
 #include "ir/formats/lexer.h"
 #include "ir/ir.h"
 
+/* A quarter of a function's limits, which leaves room for structurization. */
+#define GN_CFG_MAX_BLOCKS (GN_MAX_BLOCKS / 4)
+#define GN_CFG_MAX_EDGES (GN_MAX_EDGES / 4)
+
 /* The buffers of the standard body. */
 enum {
    GN_CFG_IN,

@@ -38,7 +38,8 @@ typedef void gn_task(gn_context *scratch, void *data);
 bool gn_try(void *owner, gn_task *task, void *data, gn_error *error);
 
 /* `node` is any node of the heap in use. With no gn_try in progress these print and abort. */
-#define GN_FAILS(format_index) __attribute__((noreturn, format(printf, format_index, format_index + 1)))
+#define GN_FAILS(format_index) \
+   __attribute__((noreturn, format(printf, format_index, format_index + 1)))
 GN_FAILS(3) void gn_fail(const void *node, gn_failure failure, const char *format, ...);
 GN_FAILS(3) void gn_fail_input(const void *node, gn_position position, const char *format, ...);
 GN_FAILS(3) void gn_fail_rule(const void *node, const char *rule, const char *format, ...);

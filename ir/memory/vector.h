@@ -23,13 +23,13 @@ typedef GN_VECTOR(uint32_t) gn_indices;
 void *gn_vector_grow(void *owner, void *items, uint32_t *capacity, size_t item_size);
 
 /* Appends an item. `owner` comes to own the storage; `vector` is evaluated more than once. */
-#define gn_push(owner, vector, ...)                                                           \
-   do {                                                                                       \
-      if ((vector)->count == (vector)->capacity)                                              \
-         (vector)->items = gn_vector_grow(owner, (vector)->items, &(vector)->capacity,        \
-                                          sizeof(__typeof__(*(vector)->items)));              \
-      (vector)->items[(vector)->count] = __VA_ARGS__;                                         \
-      (vector)->count++;                                                                      \
+#define gn_push(owner, vector, ...)                                                    \
+   do {                                                                                \
+      if ((vector)->count == (vector)->capacity)                                       \
+         (vector)->items = gn_vector_grow(owner, (vector)->items, &(vector)->capacity, \
+                                          sizeof(__typeof__(*(vector)->items)));       \
+      (vector)->items[(vector)->count] = __VA_ARGS__;                                  \
+      (vector)->count++;                                                               \
    } while (0)
 
 #define gn_pop(vector) ((vector)->items[--(vector)->count])
@@ -37,7 +37,7 @@ void *gn_vector_grow(void *owner, void *items, uint32_t *capacity, size_t item_s
 
 /* `item` points at each item in turn. The body must not push. */
 #define gn_foreach(item, vector)                              \
-   for (__typeof__((vector)->items) item = (vector)->items;   \
+   for (__typeof__(*(vector)->items) *item = (vector)->items; \
         item && item < (vector)->items + (vector)->count; item++)
 
 /* `count` indices, each GN_NONE. */

@@ -1,0 +1,249 @@
+/* Cuts chunks into slots.
+ *
+ * A fast heap keeps a free list for each small size and passes large nodes to malloc. A checked
+ * heap only ever moves forward, keeps freed slots poisoned, and records where each slot begins.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "ir/memory/node.h"
+#include "ir/memory/vector.h"
+
+#ifdef GN_UNDER_ASAN
+#include <sanitizer/asan_interface.h>
+#define ALWAYS_CHECKED true
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#define ALWAYS_CHECKED false
+#endif
+
+enum {
+   FIRST_POOL_BYTES = 64 << 10,
+   LARGEST_POOL_BYTES = (UINT16_MAX + 1) * GN_WORD_BYTES,
+   CHECKED_POOLED_BYTES = 32 << 10,
+   POOLS_KEPT_BY_RESET = 16,
+   MAP_BITS = 64,
+};
+
+static size_t words_for(size_t size)
+{
+   return (size + GN_WORD_BYTES - 1) / GN_WORD_BYTES;
+}
+
+static bool is_pooled(const gn_heap *heap, size_t size)
+{
+   return size <= (heap->checked ? CHECKED_POOLED_BYTES : GN_POOLED_BYTES);
+}
+
+/* How many chunks begin at or below `address`. */
+static size_t chunks_up_to(const gn_heap *heap, uintptr_t address)
+{
+   size_t low = 0, high = heap->chunk_count;
+   while (low < high) {
+      size_t middle = (low + high) / 2;
+      if ((uintptr_t)heap->by_address[middle] <= address)
+         low = middle + 1;
+      else
+         high = middle;
+   }
+   return low;
+}
+
+static void record_chunk(gn_heap *heap, gn_chunk *chunk)
+{
+   size_t place = chunks_up_to(heap, (uintptr_t)chunk);
+   memmove(&heap->by_address[place + 1], &heap->by_address[place],
+           (heap->chunk_count++ - place) * sizeof(gn_chunk *));
+   heap->by_address[place] = chunk;
+}
+
+static gn_chunk *create_chunk(gn_heap *heap, size_t size)
+{
+   if (heap->checked && heap->chunk_count == heap->chunk_capacity) {
+      size_t capacity = 2 * heap->chunk_capacity + POOLS_KEPT_BY_RESET;
+      gn_chunk **table = realloc(heap->by_address, capacity * sizeof(gn_chunk *));
+      if (!table)
+         gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
+      heap->by_address = table;
+      heap->chunk_capacity = capacity;
+   }
+   gn_chunk *chunk = malloc(size);
+   if (!chunk)
+      gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
+   *chunk = (gn_chunk){.heap = heap, .size = size};
+   if (heap->checked)
+      record_chunk(heap, chunk);
+   return chunk;
+}
+
+static void start_next_pool(gn_heap *heap)
+{
+   gn_chunk **link = heap->pool ? &heap->pool->next : &heap->first_pool;
+   if (!*link) {
+      size_t size = heap->pool ? 2 * heap->pool->size : FIRST_POOL_BYTES;
+      *link = create_chunk(heap, GN_MIN(size, LARGEST_POOL_BYTES));
+   }
+   gn_chunk *pool = heap->pool = *link;
+   heap->unused = (char *)(pool + 1);
+   heap->pool_end = (char *)pool + pool->size;
+   if (heap->checked) {
+      size_t map_bytes = words_for(pool->size) / MAP_BITS * sizeof(uint64_t);
+      pool->starts = memset(heap->unused, 0, map_bytes);
+      heap->unused += map_bytes;
+      ASAN_POISON_MEMORY_REGION(heap->unused, heap->pool_end - heap->unused);
+   }
+}
+
+GN_TOUCHES_HEADERS static gn_node *cut_slot(gn_heap *heap, size_t size)
+{
+   size_t bytes = sizeof(gn_node) + words_for(size) * GN_WORD_BYTES;
+   if ((uintptr_t)heap->pool_end - (uintptr_t)heap->unused < bytes)
+      start_next_pool(heap);
+   gn_node *node = (gn_node *)heap->unused;
+   size_t word = (size_t)(heap->unused - (char *)heap->pool) / GN_WORD_BYTES;
+   heap->unused += bytes;
+   node->words_into_chunk = (uint16_t)word;
+   if (heap->checked) {
+      heap->pool->starts[word / MAP_BITS] |= UINT64_C(1) << word % MAP_BITS;
+      ASAN_UNPOISON_MEMORY_REGION(node + 1, size);
+   }
+   return node;
+}
+
+GN_TOUCHES_HEADERS static gn_node *only_node_of(gn_chunk *chunk)
+{
+   gn_node *node = (gn_node *)(chunk + 1);
+   node->words_into_chunk = sizeof(gn_chunk) / GN_WORD_BYTES;
+   ASAN_POISON_MEMORY_REGION(node, sizeof(gn_node));
+   return node;
+}
+
+GN_TOUCHES_HEADERS gn_node *gn_slot_take(gn_heap *heap, size_t size)
+{
+   gn_node *node;
+   if (size <= GN_POOLED_BYTES && (node = heap->free_slots[words_for(size)]))
+      heap->free_slots[words_for(size)] = node->next;
+   else if (is_pooled(heap, size))
+      node = cut_slot(heap, size);
+   else if (size <= UINT32_MAX)
+      node = only_node_of(create_chunk(heap, sizeof(gn_chunk) + sizeof(gn_node) + size));
+   else
+      gn_fail(heap, GN_OVER_LIMIT, "one allocation is limited to 4 GiB");
+   node->size = (uint32_t)size;
+   heap->live_nodes++;
+   return node;
+}
+
+/* A freed large node must keep its addresses, but not its pages. */
+static void drop_pages(char *start, size_t size)
+{
+   size_t page = (size_t)sysconf(_SC_PAGESIZE);
+   size_t ahead = -(uintptr_t)start % page;
+   if (size > LARGEST_POOL_BYTES)
+      madvise(start + ahead, (size - ahead) / page * page, MADV_DONTNEED);
+}
+
+GN_TOUCHES_HEADERS void gn_slot_release(gn_heap *heap, gn_node *node)
+{
+   heap->live_nodes--;
+   node->state = GN_NODE_FREED;
+   if (heap->checked) {
+      ASAN_POISON_MEMORY_REGION(node + 1, node->size);
+      if (!is_pooled(heap, node->size))
+         drop_pages((char *)(node + 1), node->size);
+   } else if (is_pooled(heap, node->size)) {
+      node->next = heap->free_slots[words_for(node->size)];
+      heap->free_slots[words_for(node->size)] = node;
+   } else {
+      free(gn_chunk_of(node));
+   }
+}
+
+GN_TOUCHES_HEADERS gn_context *gn_heap_create(gn_heap_mode mode)
+{
+   gn_chunk *chunk = calloc(1, sizeof(gn_chunk) + sizeof(gn_node) + sizeof(gn_heap));
+   if (!chunk)
+      return NULL;
+   gn_node *root = only_node_of(chunk);
+   root->kind = GN_KIND_CONTEXT;
+   root->state = GN_NODE_LIVE;
+   chunk->heap = (gn_heap *)(root + 1);
+   chunk->heap->checked = mode == GN_HEAP_CHECKED || ALWAYS_CHECKED;
+   return (gn_context *)chunk->heap;
+}
+
+static void empty_heap(gn_heap *heap, unsigned pools_to_keep)
+{
+   for (void *child; (child = gn_first_child(heap));)
+      gn_free(child);
+   for (size_t i = 0; i < heap->chunk_count; i++) {
+      if (!heap->by_address[i]->starts)
+         free(heap->by_address[i]);
+   }
+   heap->chunk_count = 0;
+
+   gn_chunk **link = &heap->first_pool;
+   for (; *link && pools_to_keep > 0; link = &(*link)->next, pools_to_keep--) {
+      if (heap->checked)
+         record_chunk(heap, *link);
+   }
+   for (gn_chunk *pool; (pool = *link); free(pool))
+      *link = pool->next;
+
+   heap->pool = NULL;
+   heap->unused = heap->pool_end = NULL;
+   memset(heap->free_slots, 0, sizeof(heap->free_slots));
+}
+
+void gn_heap_reset(gn_context *heap)
+{
+   empty_heap((gn_heap *)heap, POOLS_KEPT_BY_RESET);
+}
+
+void gn_heap_destroy(gn_context *heap)
+{
+   empty_heap((gn_heap *)heap, 0);
+   free(((gn_heap *)heap)->by_address);
+   free(gn_chunk_of(gn_node_of(heap)));
+}
+
+size_t gn_heap_live_nodes(const void *node)
+{
+   return gn_heap_of(gn_node_of(node))->live_nodes;
+}
+
+/* The last header that begins at or before `word`, or NULL. */
+static const gn_node *header_before(const gn_chunk *pool, size_t word)
+{
+   size_t cell = word / MAP_BITS;
+   uint64_t bits = pool->starts[cell] & UINT64_MAX >> (MAP_BITS - 1 - word % MAP_BITS);
+   while (!bits && cell > 0)
+      bits = pool->starts[--cell];
+   if (!bits)
+      return NULL;
+   word = cell * MAP_BITS + (MAP_BITS - 1 - (size_t)__builtin_clzll(bits));
+   return (const gn_node *)((const char *)pool + word * GN_WORD_BYTES);
+}
+
+GN_TOUCHES_HEADERS const void *gn_heap_find(const void *node, uintptr_t address)
+{
+   const gn_heap *heap = gn_heap_of(gn_node_of(node));
+   size_t count = chunks_up_to(heap, address);
+   if (count == 0)
+      return NULL;
+   const gn_chunk *chunk = heap->by_address[count - 1];
+   size_t offset = address - (uintptr_t)chunk;
+   if (offset >= chunk->size)
+      return NULL;
+   const gn_node *found =
+      chunk->starts ? header_before(chunk, offset / GN_WORD_BYTES) : (const gn_node *)(chunk + 1);
+   return found && address - (uintptr_t)(found + 1) < GN_MAX(found->size, 1) ? found + 1 : NULL;
+}
+
+GN_TOUCHES_HEADERS bool gn_is_freed(const void *node)
+{
+   return gn_node_of(node)->state == GN_NODE_FREED;
+}

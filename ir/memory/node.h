@@ -1,0 +1,79 @@
+/* What lies in front of every allocation, and the heap behind them. Private to ir/memory/. */
+#pragma once
+
+#include <setjmp.h>
+
+#include "ir/memory/error.h"
+#include "ir/memory/heap.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define GN_UNDER_ASAN 1
+#endif
+#elif defined(__SANITIZE_ADDRESS__)
+#define GN_UNDER_ASAN 1
+#endif
+
+/* Headers stay poisoned, which makes them the red zones between slots. */
+#define GN_TOUCHES_HEADERS __attribute__((no_sanitize("address")))
+
+/* Unlikely values, so that memory from elsewhere is seldom taken for a node. */
+enum {
+   GN_NODE_LIVE = 0xa7,
+   GN_NODE_FREED = 0xd3,
+};
+
+typedef struct gn_node {
+   struct gn_node *owner, *child, *next;
+   struct gn_node **link; /* the pointer that leads here */
+   uint32_t size;
+   uint16_t words_into_chunk;
+   uint8_t kind, state;
+} gn_node;
+
+#define GN_WORD_BYTES 8
+/* The largest node that a fast heap pools. */
+#define GN_POOLED_BYTES 512
+
+/* One call to malloc: either many slots, or a single large node. */
+typedef struct gn_chunk {
+   struct gn_heap *heap;
+   struct gn_chunk *next;
+   size_t size;
+   uint64_t *starts; /* in a checked heap's pool: a bit for each word, set where a header begins */
+} gn_chunk;
+
+typedef struct {
+   jmp_buf target;
+   gn_error *error;
+} gn_handler;
+
+typedef struct gn_heap {
+   gn_handler *handler;
+   gn_chunk *first_pool, *pool; /* `pool` is being cut into slots, from `unused` on */
+   char *unused, *pool_end;
+   gn_node *free_slots[GN_POOLED_BYTES / GN_WORD_BYTES + 1]; /* by size in words */
+   gn_chunk **by_address;                                    /* every chunk of a checked heap */
+   size_t chunk_count, chunk_capacity;
+   size_t live_nodes;
+   bool checked;
+} gn_heap;
+
+static inline gn_node *gn_node_of(const void *payload)
+{
+   return (gn_node *)payload - 1;
+}
+
+GN_TOUCHES_HEADERS static inline gn_chunk *gn_chunk_of(const gn_node *node)
+{
+   return (gn_chunk *)((char *)node - (size_t)node->words_into_chunk * GN_WORD_BYTES);
+}
+
+GN_TOUCHES_HEADERS static inline gn_heap *gn_heap_of(const gn_node *node)
+{
+   return gn_chunk_of(node)->heap;
+}
+
+/* A node with its size and place set, and nothing else. */
+gn_node *gn_slot_take(gn_heap *heap, size_t size);
+void gn_slot_release(gn_heap *heap, gn_node *node);

@@ -1,0 +1,24 @@
+memory_sources = files(
+  'memory/error.c',
+  'memory/heap.c',
+  'memory/map.c',
+  'memory/tree.c',
+  'memory/vector.c',
+)
+
+ir_checker_sources = files('interpret.c', 'validate.c')
+
+ir_sources = files(
+  'analysis/dominance.c',
+  'builder.c',
+  'formats/cfg.c',
+  'formats/lexer.c',
+  'formats/parse.c',
+  'formats/print.c',
+  'formats/standard_body.c',
+  'formats/symbols.c',
+  'graph.c',
+  'ir.c',
+  'ops.c',
+  'outline.c',
+)

@@ -1,0 +1,3 @@
+passes_sources = files(
+  'pass.c',
+)

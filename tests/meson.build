@@ -1,0 +1,26 @@
+cmocka = dependency('cmocka')
+
+test_support = static_library(
+  'test-support',
+  'support/support.c',
+  c_args: '-DGN_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+  dependencies: [gnarl_dep, cmocka],
+)
+
+unit_tests = [
+  'ir/dominance',
+  'ir/interpret',
+  'ir/memory',
+  'ir/text',
+  'ir/validate',
+]
+
+foreach name : unit_tests
+  program = executable(
+    name.underscorify(),
+    name + '.c',
+    link_with: test_support,
+    dependencies: [gnarl_dep, cmocka],
+  )
+  test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 600)
+endforeach
