@@ -1,3 +1,15 @@
 backend_sources = files(
   'isa.c',
+  'machine/check.c',
+  'machine/check_access.c',
+  'machine/check_alu.c',
+  'machine/decode.c',
+  'machine/disassemble.c',
+  'machine/execute_access.c',
+  'machine/execute_alu.c',
+  'machine/floating.c',
+  'machine/simulate.c',
+  'machine/site.c',
+  'machine/vector_run.c',
+  'machine/vector_text.c',
 )
