@@ -14,8 +14,9 @@ libm = cc.find_library('m')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
 subdir('ir')
+subdir('backend')
 
-libgnarl = static_library('gnarl', memory_sources, ir_sources, ir_checker_sources, dependencies: [libm, xxhash])
+libgnarl = static_library('gnarl', memory_sources, ir_sources, ir_checker_sources, backend_sources, dependencies: [libm, xxhash])
 gnarl_dep = declare_dependency(
   link_with: libgnarl,
   include_directories: root,
