@@ -13,6 +13,8 @@ typedef void graph_visitor(gn_context *scratch, gn_graph *graph, void *data);
  * Returns how many there are. */
 uint64_t enumerate_graphs(void *owner, uint32_t block_count, graph_visitor *visit, void *data);
 
-/* Gives a graph the standard body and runs a structurizing pass, the validator and the edge proof.
- * Fails as they do. The result is `scratch`'s. */
-gn_shader *prove_structurizer(gn_context *scratch, gn_graph *graph, const gn_pass *pass);
+/* The graph with the standard body. The result is `scratch`'s. */
+gn_shader *shader_of_graph(gn_context *scratch, gn_graph *graph);
+
+/* Runs a structurizing pass, the validator and the edge proof, and fails as they do. */
+void prove_structurizer(gn_context *scratch, gn_shader *shader, const gn_pass *pass);
