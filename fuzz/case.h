@@ -4,8 +4,6 @@
 #include "fuzz/schedule.h"
 #include "ir/interpret.h"
 
-#define GN_MAX_BUFFER_WORDS (1u << 28)
-
 typedef GN_VECTOR(gn_memory) gn_inputs;
 
 /* What a reproducer says about itself. Any of these may be NULL. */

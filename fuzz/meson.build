@@ -1,12 +1,35 @@
 fuzz_sources = files(
-  'finding.c',
 )
 
 # What only judges the compiler. Its coverage would tell an engine nothing, so it is built without.
 fuzz_checker_sources = files(
+  'case.c',
+  'case_text.c',
+  'default_inputs.c',
+  'finding.c',
+  'load.c',
+  'path_inputs.c',
+  'round_trip.c',
+  'run.c',
+  'schedule.c',
+  'shape.c',
+  'targets/midgard.c',
+  'targets/pipeline.c',
+  'targets/structurize.c',
+  'targets/sweep.c',
+  'targets/target.c',
+  'oracles/balance.c',
+  'oracles/census.c',
+  'oracles/dominance.c',
   'oracles/edge_proof.c',
+  'oracles/execution.c',
+  'oracles/inventory.c',
+  'oracles/pointer_audit.c',
   'oracles/proof/routing.c',
   'oracles/proof/travellers.c',
+  'oracles/scratch.c',
+  'oracles/simulation.c',
+  'oracles/stores.c',
 )
 
 # The names in GN_TARGETS.

@@ -3,14 +3,8 @@
 
 #include "fuzz/case.h"
 #include "fuzz/finding.h"
+#include "fuzz/shape.h"
 #include "fuzz/targets/target.h"
-
-/* Facts about a case, for feedback and statistics. */
-typedef struct {
-   uint32_t blocks, instructions, loop_depth; /* of the program as the case has it */
-   bool irreducible;
-   uint32_t spills; /* the most in any midgard step */
-} gn_shape;
 
 typedef enum {
    GN_PASSED,

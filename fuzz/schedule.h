@@ -35,3 +35,9 @@ gn_step gn_pass_step(const gn_pass *pass);
 
 /* structurize, cleanup, sweep, midgard. `owner` owns the items. */
 gn_schedule gn_default_schedule(void *owner);
+
+/* Takes out every step with that number. */
+void gn_schedule_remove(gn_schedule *schedule, uint32_t number);
+/* Returns the place of the last step with that number ahead of place `before`. If there is none,
+ * it inserts one there first. */
+uint32_t gn_schedule_require(void *owner, gn_schedule *schedule, uint32_t number, uint32_t before);

@@ -1,0 +1,12 @@
+/* Inputs for programs that come without any. They depend on the program alone. */
+#pragma once
+
+#include "fuzz/case.h"
+
+/* For any shader: mostly small numbers, which make good indices and choices, in buffers that are
+ * long enough to be read a word a block until the fuel runs out. */
+void gn_add_default_inputs(gn_case *fuzz_case);
+
+/* For the standard body on `graph`: paths to a return, and into the regions that have none, which
+ * together take most edges. Linear in the size of the graph. */
+void gn_add_path_inputs(gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch);

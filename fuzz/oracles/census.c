@@ -1,0 +1,47 @@
+#include "fuzz/oracles/census.h"
+
+#include "ir/clone.h"
+
+#define RULE_FOR_KIND(id, name) "census/" name,
+static const char *const rules[] = {GN_KINDS(RULE_FOR_KIND)};
+
+typedef struct {
+   size_t nodes, bytes;
+   gn_kind owner_kind; /* of one of them */
+} tally;
+
+static void add(tally tallies[GN_KIND_COUNT], const gn_inventory *inventory)
+{
+   for (uint32_t i = 0; i < inventory->count; i++) {
+      const gn_holding *item = &inventory->items[i];
+      tally *sum = &tallies[item->kind];
+      sum->nodes++;
+      sum->bytes += item->size;
+      sum->owner_kind = item->owner_kind;
+   }
+}
+
+void gn_check_census(const gn_shader *shader, const gn_inventory *inventory, gn_context *scratch)
+{
+   tally swept[GN_KIND_COUNT] = {0}, fresh[GN_KIND_COUNT] = {0};
+   gn_shader *copy = gn_clone_shader(scratch, shader, scratch);
+
+   /* A copy has no analyses and borrows nothing, so even those out. */
+   if (shader->main->valid_analyses & GN_ANALYSIS_DOMINANCE)
+      gn_dominance_of(copy->main);
+   if (shader->borrows_info)
+      add(swept, gn_take_inventory(scratch, shader->info));
+   add(swept, inventory);
+   add(fresh, gn_take_inventory(scratch, copy));
+
+   for (gn_kind kind = 0; kind < GN_KIND_COUNT; kind++) {
+      const tally *has = &swept[kind], *needs = &fresh[kind];
+      if (has->nodes != needs->nodes || has->bytes > needs->bytes)
+         gn_fail_rule(
+            scratch, rules[kind],
+            "the swept shader has %zu of kind %s (%zu bytes, owner: %s), and a fresh copy "
+            "has %zu (%zu bytes)",
+            has->nodes, gn_kind_name(kind), has->bytes,
+            gn_kind_name((has->nodes ? has : needs)->owner_kind), needs->nodes, needs->bytes);
+   }
+}

@@ -1,0 +1,24 @@
+#include "fuzz/oracles/inventory.h"
+
+#include "ir/memory/heap.h"
+
+static gn_holding holding_of(const void *node, gn_kind owner_kind)
+{
+   return (gn_holding){node, (uint32_t)gn_size_of(node), gn_kind_of(node), owner_kind};
+}
+
+gn_inventory *gn_take_inventory(void *owner, const void *root)
+{
+   size_t most = gn_heap_live_nodes(root);
+   gn_inventory *inventory =
+      gn_alloc_unset(owner, GN_KIND_DATA, sizeof(gn_inventory) + most * sizeof(gn_holding));
+   gn_holding *end = inventory->items;
+
+   *end++ = holding_of(root, gn_kind_of(gn_owner_of(root)));
+   for (const gn_holding *next = inventory->items; next < end; next++) {
+      for (const void *child = gn_first_child(next->node); child; child = gn_next_sibling(child))
+         *end++ = holding_of(child, next->kind);
+   }
+   inventory->count = (uint32_t)(end - inventory->items);
+   return inventory;
+}
