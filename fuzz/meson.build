@@ -1,14 +1,14 @@
 fuzz_sources = files(
+  'case_text.c',
+  'load.c',
+  'path_inputs.c',
 )
 
 # What only judges the compiler. Its coverage would tell an engine nothing, so it is built without.
 fuzz_checker_sources = files(
   'case.c',
-  'case_text.c',
   'default_inputs.c',
   'finding.c',
-  'load.c',
-  'path_inputs.c',
   'round_trip.c',
   'run.c',
   'schedule.c',
