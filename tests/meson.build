@@ -9,6 +9,7 @@ test_support = static_library(
 
 unit_tests = [
   'backend/vectors',
+  'ir/binary',
   'ir/dominance',
   'ir/interpret',
   'ir/memory',
