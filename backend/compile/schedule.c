@@ -1,0 +1,182 @@
+/* Packs the instructions of each block into bundles, for the fewest bytes.
+ *
+ * Each instruction in turn goes into the recent bundle that it enlarges least, or begins a new one.
+ * It cannot go ahead of a bundle that writes a lane it reads, or that touches a lane it writes.
+ * Memory accesses always begin a new bundle, so they keep their order.
+ *
+ * Two bundles of one quadword hold as many instructions as one of two, and bind them less. So small
+ * bundles come first, and neighbours are merged afterwards where that costs nothing.
+ */
+#include "backend/compile/bundle.h"
+
+enum {
+   WINDOW = 8 /* how many bundles back an instruction may go */
+};
+
+typedef struct {
+   mir_code *code;
+   mir_schedule *result;
+   uint32_t block_start; /* the first bundle of the current block */
+   /* By lane: the latest bundle that writes it, and that reads or writes it. */
+   uint32_t written[MIR_LANE_COUNT], touched[MIR_LANE_COUNT];
+} scheduler;
+
+/* What must share a bundle: an instruction, a condition and its select, or a branch's condition. */
+typedef struct {
+   uint32_t first, end;
+   bool branches;
+} group;
+
+static unsigned source_lanes(const mir_instr *instr, unsigned source)
+{
+   if (instr->sources[source].kind != MIR_LANE)
+      return 0;
+   return instr->kind == MIR_ALU ? instr->lanes : source == MIR_BASE ? MIR_POINTER_LANES : 1;
+}
+
+static unsigned dest_lanes(const mir_instr *instr)
+{
+   return instr->kind == MIR_ALU ? instr->lanes : instr->dest.kind == MIR_LANE;
+}
+
+static void note_lanes(scheduler *s, const mir_instr *instr, uint32_t bundle)
+{
+   for (unsigned source = 0; source < MIR_MAX_SOURCES; source++) {
+      uint32_t lane = instr->sources[source].number;
+      for (unsigned i = source_lanes(instr, source); i-- > 0;)
+         s->touched[lane + i] = GN_MAX(s->touched[lane + i], bundle);
+   }
+   if (mir_writes_condition(instr))
+      return;
+   for (unsigned i = dest_lanes(instr); i-- > 0;)
+      s->written[instr->dest.number + i] = s->touched[instr->dest.number + i] = bundle;
+}
+
+static uint32_t earliest_bundle(const scheduler *s, group g)
+{
+   uint32_t count = s->result->bundles.count, reach = g.branches ? 1 : WINDOW;
+   uint32_t earliest = count - GN_MIN(reach, count - s->block_start);
+
+   for (uint32_t index = g.first; index < g.end; index++) {
+      const mir_instr *instr = &s->code->instrs.items[index];
+      for (unsigned source = 0; source < 2; source++) {
+         for (unsigned i = source_lanes(instr, source); i-- > 0;)
+            earliest = GN_MAX(earliest, s->written[instr->sources[source].number + i]);
+      }
+      for (unsigned i = dest_lanes(instr); i-- > 0;)
+         earliest = GN_MAX(earliest, s->touched[instr->dest.number + i]);
+   }
+   return earliest;
+}
+
+static bool add_group(const scheduler *s, mir_bundle *bundle, group g)
+{
+   bundle->branch = g.branches ? GN_BRANCH_IF_TRUE : GN_BRANCH_NEVER;
+   for (uint32_t index = g.first; index < g.end; index++) {
+      if (!gn_mir_bundle_add(bundle, s->code, index))
+         return false;
+   }
+   return gn_mir_bundle_assign(bundle);
+}
+
+/* Returns the bundle that the group went into. */
+static uint32_t place_group(const scheduler *s, group g)
+{
+   mir_bundles *bundles = &s->result->bundles;
+   mir_bundle best = {0};
+   uint32_t place = bundles->count;
+
+   add_group(s, &best, g);
+   uint32_t least = mir_quadwords(&best);
+   for (uint32_t i = earliest_bundle(s, g); i < bundles->count && least > 0; i++) {
+      mir_bundle tried = bundles->items[i];
+      if (tried.is_memory || !add_group(s, &tried, g))
+         continue;
+      uint32_t growth = mir_quadwords(&tried) - mir_quadwords(&bundles->items[i]);
+      if (growth < least) {
+         least = growth;
+         best = tried;
+         place = i;
+      }
+   }
+   if (place == bundles->count)
+      gn_push(s->result, bundles, best);
+   else
+      bundles->items[place] = best;
+   return place;
+}
+
+static uint32_t place_access(const scheduler *s, uint32_t index)
+{
+   gn_push(s->result, &s->result->bundles,
+           (mir_bundle){.is_memory = true, .count = 1, .instrs = {index}});
+   return s->result->bundles.count - 1;
+}
+
+static bool merge(const scheduler *s, mir_bundle *first, const mir_bundle *second)
+{
+   mir_bundle merged = *first;
+
+   if (first->is_memory || second->is_memory)
+      return false;
+   merged.branch = second->branch;
+   for (unsigned i = 0; i < second->count; i++) {
+      if (!gn_mir_bundle_add(&merged, s->code, second->instrs[i]))
+         return false;
+   }
+   if (!gn_mir_bundle_assign(&merged) ||
+       mir_quadwords(&merged) > mir_quadwords(first) + mir_quadwords(second))
+      return false;
+   *first = merged;
+   return true;
+}
+
+static void schedule_block(scheduler *s, const mir_block *block)
+{
+   const mir_instr *instrs = s->code->instrs.items;
+
+   s->block_start = s->result->bundles.count;
+   for (uint32_t index = block->first; index < block->end;) {
+      group g = {.first = index, .end = index + 1};
+      if (mir_writes_condition(&instrs[index])) {
+         g.branches = g.end == block->end;
+         g.end += !g.branches;
+      }
+      uint32_t bundle =
+         instrs[index].kind == MIR_MEMORY ? place_access(s, index) : place_group(s, g);
+      for (; index < g.end; index++)
+         note_lanes(s, &instrs[index], bundle);
+   }
+}
+
+/* Renumbers the bundles, so it must wait until all blocks are packed. */
+static void merge_neighbours(const scheduler *s)
+{
+   mir_bundle *bundles = s->result->bundles.items;
+   uint32_t *first = s->result->first, kept = 0, next = 0;
+
+   for (uint32_t block = 0; block < s->code->blocks.count; block++) {
+      first[block] = kept;
+      for (; next < first[block + 1]; next++) {
+         if (kept == first[block] || !merge(s, &bundles[kept - 1], &bundles[next]))
+            bundles[kept++] = bundles[next];
+      }
+   }
+   s->result->bundles.count = first[s->code->blocks.count] = kept;
+}
+
+mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code)
+{
+   mir_schedule *result = gn_new(scratch, mir_schedule);
+   scheduler s = {.code = code, .result = result};
+
+   result->first = gn_array(result, uint32_t, code->blocks.count + 1);
+   for (uint32_t block = 0; block < code->blocks.count; block++) {
+      schedule_block(&s, &code->blocks.items[block]);
+      result->first[block + 1] = result->bundles.count;
+   }
+   merge_neighbours(&s);
+   gn_foreach(bundle, &result->bundles)
+      gn_mir_bundle_forward(bundle, code);
+   return result;
+}
