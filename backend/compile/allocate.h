@@ -21,13 +21,10 @@ typedef struct {
 
 mir_liveness *gn_mir_liveness(gn_context *scratch, const mir_code *code);
 
-/* A set of work lanes. */
-typedef uint64_t mir_lanes;
-
 /* A home below MIR_WORK_LANES is a lane. The rest are the words of local storage, in order. */
 typedef struct {
    uint32_t *homes;     /* by value */
-   mir_lanes *occupied; /* by point: at least the lanes of all that is live there */
+   mir_lanes *occupied; /* by point: the lanes of all that is live there */
    uint32_t spill_count;
 } mir_allocation;
 
@@ -36,5 +33,5 @@ mir_allocation *gn_mir_allocate(gn_context *scratch, const mir_code *code,
                                 const mir_liveness *liveness, uint32_t register_limit);
 
 /* Code on lanes, with the moves that phis, spills and the load/store unit need. It has no values
- * and no copies. Moves are entered in `allocation->occupied`. */
-mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, mir_allocation *allocation);
+ * and no copies. */
+mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, const mir_allocation *allocation);

@@ -38,23 +38,21 @@ static mir_operand source_of(const mir_lowering *l, uint32_t copy)
    return l->in->copies.items[copy].source;
 }
 
-/* A lane that is free at the branch is read by no copy and holds nothing for either edge. */
-void gn_mir_hoist_copies(mir_lowering *l, const mir_edge *edge, uint32_t point, bool *made)
+static mir_lanes lanes_of(uint32_t home)
 {
-   mir_lanes *occupied = &l->allocation->occupied[point];
+   return mir_is_spilled(home) ? 0 : (mir_lanes)1 << home;
+}
+
+mir_lanes gn_mir_live_on_edge(const mir_lowering *l, const mir_edge *edge)
+{
+   mir_lanes read = 0, kept = l->allocation->occupied[l->in->blocks.items[edge->target].first];
 
    for (uint32_t copy = edge->first_copy; copy < edge->end_copy; copy++) {
-      uint32_t to = destination(l, copy);
-      mir_operand source = source_of(l, copy);
-      if (source.kind == MIR_NOTHING || mir_is_spilled(to) || *occupied >> to & 1)
-         continue;
-      if (source.kind == MIR_CONSTANT)
-         move_operand(l, to, source);
-      else
-         move_home(l, to, mir_home_of(l, source));
-      *occupied |= (mir_lanes)1 << to;
-      made[copy] = true;
+      kept &= ~lanes_of(destination(l, copy));
+      if (source_of(l, copy).kind == MIR_VALUE)
+         read |= lanes_of(mir_home_of(l, source_of(l, copy)));
    }
+   return kept | read;
 }
 
 /* Makes the copy to `to` if it is ready, and then each that this makes ready. What was in `saved`
@@ -74,11 +72,11 @@ static void make_ready_copies(mir_lowering *l, uint32_t to, uint32_t saved)
    }
 }
 
-void gn_mir_lower_copies(mir_lowering *l, const mir_edge *edge, const bool *made)
+void gn_mir_lower_copies(mir_lowering *l, const mir_edge *edge)
 {
    for (uint32_t copy = edge->first_copy; copy < edge->end_copy; copy++) {
       mir_operand source = source_of(l, copy);
-      if (!made[copy] && source.kind == MIR_VALUE &&
+      if (source.kind == MIR_VALUE &&
           mir_home_of(l, source) != destination(l, copy)) {
          l->readers[mir_home_of(l, source)]++;
          l->writers[destination(l, copy)] = copy + 1;
@@ -96,7 +94,7 @@ void gn_mir_lower_copies(mir_lowering *l, const mir_edge *edge, const bool *made
       }
    }
    for (uint32_t copy = edge->first_copy; copy < edge->end_copy; copy++) {
-      if (!made[copy] && source_of(l, copy).kind == MIR_CONSTANT)
+      if (source_of(l, copy).kind == MIR_CONSTANT)
          move_operand(l, destination(l, copy), source_of(l, copy));
    }
 }

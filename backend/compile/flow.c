@@ -48,6 +48,8 @@ static void add_edge(const flow *f, uint32_t from, mir_edge edge)
    mir_block *block = &f->code->blocks.items[from];
    block->end = f->code->instrs.count;
    block->edges[block->edge_count++] = edge;
+   if (edge.target != GN_NONE)
+      f->code->blocks.items[edge.target].entry_count++;
 }
 
 /* An undefined word needs no move. An undefined boolean must still be all ones or zero. */
@@ -67,7 +69,7 @@ static mir_edge translate_edge(const flow *f, uint32_t edge)
          f->code->values.items[source.number].use_count++;
       gn_push(f->code, &f->code->copies, (mir_copy){phi->index, source});
    }
-   return (mir_edge){f->numbers[target], first_copy, f->code->copies.count};
+   return (mir_edge){.target = f->numbers[target], .first_copy = first_copy, .end_copy = f->code->copies.count};
 }
 
 /* All cases that lead to one block share a landing, so that its phis are copied once. */

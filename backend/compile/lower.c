@@ -9,15 +9,13 @@
 #include "backend/compile/lower.h"
 
 typedef struct {
-   uint32_t awaited; /* edges that lead here and are not yet lowered */
-   bool reached;
+   uint32_t arrivals; /* edges that lead here and are lowered */
    mir_arguments arguments;
 } block_entry;
 
 typedef struct {
    mir_lowering lowering;
    block_entry *entries;
-   bool *made; /* by copy */
 } walk;
 
 /* Spilled sources pass through register 0, from lane `spare` on. */
@@ -73,67 +71,60 @@ static void arrive(const walk *w, uint32_t target)
    if (target == GN_NONE)
       return;
    block_entry *entry = &w->entries[target];
-   if (!entry->reached)
+   if (entry->arrivals++ == 0)
       entry->arguments = *brought;
    if (entry->arguments.index_root != brought->index_root ||
        entry->arguments.index_offset != brought->index_offset)
       entry->arguments.index_root = GN_NONE;
    if (entry->arguments.pointer != brought->pointer)
       entry->arguments.pointer = GN_NONE;
-   entry->reached = true;
-   entry->awaited--;
 }
 
-/* Returns where a branch must go to take the edge: to a new block, if it has moves. */
-static uint32_t lower_branch_edge(walk *w, const mir_edge *edge)
+/* An edge that has moves leads to a new block, which makes them. */
+static mir_edge lower_branch_edge(walk *w, const mir_edge *edge)
 {
    mir_lowering *l = &w->lowering;
    mir_arguments at_branch = l->arguments;
-   mir_block moves = {.first = l->out->instrs.count, .edge_count = 1, .edges = {{edge->target}}};
+   mir_edge result = {.target = edge->target, .live = gn_mir_live_on_edge(l, edge)};
+   mir_block moves = {
+      .first = l->out->instrs.count, .entry_count = 1, .edge_count = 1, .edges = {result}};
 
-   gn_mir_lower_copies(l, edge, w->made);
+   gn_mir_lower_copies(l, edge);
    arrive(w, edge->target);
    l->arguments = at_branch;
    moves.end = l->out->instrs.count;
-   if (moves.first == moves.end)
-      return edge->target;
-   gn_push(l->out, &l->out->blocks, moves);
-   return l->out->blocks.count - 1;
+   if (moves.first != moves.end) {
+      result.target = l->out->blocks.count;
+      gn_push(l->out, &l->out->blocks, moves);
+   }
+   return result;
 }
 
 static void lower_block(walk *w, uint32_t index)
 {
    mir_lowering *l = &w->lowering;
    const mir_block *block = &l->in->blocks.items[index];
-   const mir_instr *instrs = l->in->instrs.items;
    const block_entry *entry = &w->entries[index];
-   mir_block result = {.first = l->out->instrs.count, .edge_count = block->edge_count};
+   mir_block result = *block;
 
-   l->arguments = entry->reached && !entry->awaited ? entry->arguments : MIR_UNKNOWN_ARGUMENTS;
-   l->idle_since[0] = l->idle_since[1] = result.first;
+   result.first = l->idle_since[0] = l->idle_since[1] = l->out->instrs.count;
+   l->arguments = index > 0 && entry->arrivals == block->entry_count ? entry->arguments
+                                                                     : MIR_UNKNOWN_ARGUMENTS;
    if (index == 0)
       gn_mir_pin_pointers(l);
-
+   lower_instrs(l, &l->in->instrs.items[block->first + 1], &l->in->instrs.items[block->end]);
    if (block->edge_count == 1) {
-      lower_instrs(l, &instrs[block->first + 1], &instrs[block->end]);
-      gn_mir_lower_copies(l, &block->edges[0], w->made);
-      result.end = l->out->instrs.count;
-      result.edges[0].target = block->edges[0].target;
+      gn_mir_lower_copies(l, &block->edges[0]);
+      result.edges[0] = (mir_edge){.target = block->edges[0].target};
       arrive(w, block->edges[0].target);
-   } else {
-      uint32_t condition = block->end - 1;
-      lower_instrs(l, &instrs[block->first + 1], &instrs[condition]);
-      for (unsigned i = 0; i < 2; i++)
-         gn_mir_hoist_copies(l, &block->edges[i], condition - 1, w->made);
-      lower_instrs(l, &instrs[condition], &instrs[block->end]);
-      result.end = l->out->instrs.count;
-      for (unsigned i = 0; i < 2; i++)
-         result.edges[i].target = lower_branch_edge(w, &block->edges[i]);
    }
+   result.end = l->out->instrs.count;
+   for (unsigned i = 0; i < 2 && block->edge_count == 2; i++)
+      result.edges[i] = lower_branch_edge(w, &block->edges[i]);
    l->out->blocks.items[index] = result;
 }
 
-mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, mir_allocation *allocation)
+mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, const mir_allocation *allocation)
 {
    mir_code *out = gn_new(scratch, mir_code);
    uint32_t home_count = MIR_WORK_LANES + allocation->spill_count;
@@ -145,16 +136,10 @@ mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, mir_allocation
       .lowering.readers = gn_array(scratch, uint32_t, home_count),
       .lowering.writers = gn_array(scratch, uint32_t, home_count),
       .entries = gn_array(scratch, block_entry, code->blocks.count),
-      .made = gn_array(scratch, bool, code->copies.count),
    };
 
-   gn_foreach(block, &code->blocks) {
-      gn_push(out, &out->blocks, (mir_block){0});
-      for (unsigned i = 0; i < block->edge_count; i++) {
-         if (block->edges[i].target != GN_NONE)
-            w.entries[block->edges[i].target].awaited++;
-      }
-   }
+   gn_foreach(block, &code->blocks)
+      gn_push(out, &out->blocks, *block);
    for (uint32_t block = 0; block < code->blocks.count; block++)
       lower_block(&w, block);
    return out;

@@ -21,7 +21,7 @@ enum {
 typedef struct {
    const mir_code *in;
    mir_code *out;
-   mir_allocation *allocation;
+   const mir_allocation *allocation;
    uint32_t *producers; /* by value: the instruction of `out` that computes it, plus 1 */
 
    uint32_t resident_uniform; /* the register that A0 is a copy of */
@@ -59,8 +59,7 @@ void gn_mir_fill(mir_lowering *l, uint32_t lane, uint32_t home);
 /* Appends a store of MIR_DATA_LANE to a spilled value's home. */
 void gn_mir_spill(mir_lowering *l, uint32_t home);
 
-/* Appends those moves of a branch's edge that do no harm on its other edge. `point` is the last
- * before the branch's condition. They are marked in `made`, which has an entry for each copy. */
-void gn_mir_hoist_copies(mir_lowering *l, const mir_edge *edge, uint32_t point, bool *made);
-/* Appends the moves for the rest of an edge's copies. */
-void gn_mir_lower_copies(mir_lowering *l, const mir_edge *edge, const bool *made);
+/* Appends the moves for an edge's copies. */
+void gn_mir_lower_copies(mir_lowering *l, const mir_edge *edge);
+/* The lanes that are live ahead of those moves. */
+mir_lanes gn_mir_live_on_edge(const mir_lowering *l, const mir_edge *edge);

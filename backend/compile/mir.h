@@ -64,13 +64,18 @@ typedef struct {
    mir_operand source;
 } mir_copy;
 
+/* A set of work lanes. */
+typedef uint64_t mir_lanes;
+
 typedef struct {
+   mir_lanes live; /* after lowering, on a branch: what the code along the edge needs kept */
    uint32_t target;               /* GN_NONE ends the thread */
    uint32_t first_copy, end_copy; /* all made at once */
 } mir_edge;
 
 typedef struct {
    uint32_t first, end; /* instructions */
+   uint32_t entry_count; /* edges that lead here */
    uint32_t edge_count; /* of two, the first is taken if the condition is true */
    mir_edge edges[2];
 } mir_block;

@@ -6,6 +6,9 @@
  *
  * Two bundles of one quadword hold as many instructions as one of two, and bind them less. So small
  * bundles come first, and neighbours are merged afterwards where that costs nothing.
+ *
+ * What room a branch's bundle then has left goes to the first instructions of its successors. That
+ * is safe for arithmetic whose result the other edge does not need kept, and often empties an arm.
  */
 #include "backend/compile/bundle.h"
 
@@ -17,7 +20,9 @@ typedef struct {
    mir_code *code;
    mir_schedule *result;
    uint32_t block_start; /* the first bundle of the current block */
-   /* By lane: the latest bundle that writes it, and that reads or writes it. */
+   /* By lane: the latest bundle that writes it, and that reads or writes it. Here bundles are
+    * numbered as if none had been merged, so that no entry need ever be cleared. */
+   uint32_t merged;
    uint32_t written[MIR_LANE_COUNT], touched[MIR_LANE_COUNT];
 } scheduler;
 
@@ -55,7 +60,7 @@ static void note_lanes(scheduler *s, const mir_instr *instr, uint32_t bundle)
 static uint32_t earliest_bundle(const scheduler *s, group g)
 {
    uint32_t count = s->result->bundles.count, reach = g.branches ? 1 : WINDOW;
-   uint32_t earliest = count - GN_MIN(reach, count - s->block_start);
+   uint32_t earliest = s->merged + count - GN_MIN(reach, count - s->block_start);
 
    for (uint32_t index = g.first; index < g.end; index++) {
       const mir_instr *instr = &s->code->instrs.items[index];
@@ -66,7 +71,7 @@ static uint32_t earliest_bundle(const scheduler *s, group g)
       for (unsigned i = dest_lanes(instr); i-- > 0;)
          earliest = GN_MAX(earliest, s->touched[instr->dest.number + i]);
    }
-   return earliest;
+   return earliest - s->merged;
 }
 
 static bool add_group(const scheduler *s, mir_bundle *bundle, group g)
@@ -131,7 +136,7 @@ static bool merge(const scheduler *s, mir_bundle *first, const mir_bundle *secon
    return true;
 }
 
-static void schedule_block(scheduler *s, const mir_block *block)
+static void pack_block(scheduler *s, const mir_block *block)
 {
    const mir_instr *instrs = s->code->instrs.items;
 
@@ -145,24 +150,58 @@ static void schedule_block(scheduler *s, const mir_block *block)
       uint32_t bundle =
          instrs[index].kind == MIR_MEMORY ? place_access(s, index) : place_group(s, g);
       for (; index < g.end; index++)
-         note_lanes(s, &instrs[index], bundle);
+         note_lanes(s, &instrs[index], s->merged + bundle);
    }
 }
 
-/* Renumbers the bundles, so it must wait until all blocks are packed. */
-static void merge_neighbours(const scheduler *s)
+static void merge_neighbours(scheduler *s)
 {
-   mir_bundle *bundles = s->result->bundles.items;
-   uint32_t *first = s->result->first, kept = 0, next = 0;
+   mir_bundles *bundles = &s->result->bundles;
+   uint32_t kept = GN_MIN(s->block_start + 1, bundles->count);
 
-   for (uint32_t block = 0; block < s->code->blocks.count; block++) {
-      first[block] = kept;
-      for (; next < first[block + 1]; next++) {
-         if (kept == first[block] || !merge(s, &bundles[kept - 1], &bundles[next]))
-            bundles[kept++] = bundles[next];
-      }
+   for (uint32_t next = kept; next < bundles->count; next++) {
+      if (!merge(s, &bundles->items[kept - 1], &bundles->items[next]))
+         bundles->items[kept++] = bundles->items[next];
    }
-   s->result->bundles.count = first[s->code->blocks.count] = kept;
+   s->merged += bundles->count - kept;
+   bundles->count = kept;
+}
+
+static mir_lanes work_lanes_written(const mir_instr *instr)
+{
+   if (instr->kind != MIR_ALU || instr->dest.number >= MIR_WORK_LANES)
+      return 0;
+   return (((mir_lanes)1 << instr->lanes) - 1) << instr->dest.number;
+}
+
+static void hoist(const scheduler *s, mir_edge *edge, const mir_edge *other)
+{
+   mir_block *arm = &s->code->blocks.items[edge->target];
+   mir_bundle *branch = &gn_last(&s->result->bundles);
+
+   for (; arm->entry_count == 1 && arm->first < arm->end; arm->first++) {
+      mir_lanes written = work_lanes_written(&s->code->instrs.items[arm->first]);
+      if (!written || written & other->live)
+         return;
+      mir_bundle tried = *branch;
+      if (!gn_mir_bundle_add(&tried, s->code, arm->first) || !gn_mir_bundle_assign(&tried) ||
+          mir_quadwords(&tried) > mir_quadwords(branch))
+         return;
+      *branch = tried;
+      edge->live |= written;
+   }
+}
+
+static void schedule_block(scheduler *s, uint32_t index)
+{
+   mir_block *block = &s->code->blocks.items[index];
+
+   pack_block(s, block);
+   merge_neighbours(s);
+   for (unsigned i = 0; i < 2 && block->edge_count == 2; i++) {
+      if (block->edges[i].target > index)
+         hoist(s, &block->edges[i], &block->edges[!i]);
+   }
 }
 
 mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code)
@@ -172,10 +211,9 @@ mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code)
 
    result->first = gn_array(result, uint32_t, code->blocks.count + 1);
    for (uint32_t block = 0; block < code->blocks.count; block++) {
-      schedule_block(&s, &code->blocks.items[block]);
+      schedule_block(&s, block);
       result->first[block + 1] = result->bundles.count;
    }
-   merge_neighbours(&s);
    gn_foreach(bundle, &result->bundles)
       gn_mir_bundle_forward(bundle, code);
    return result;
