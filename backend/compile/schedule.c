@@ -174,21 +174,25 @@ static mir_lanes work_lanes_written(const mir_instr *instr)
    return (((mir_lanes)1 << instr->lanes) - 1) << instr->dest.number;
 }
 
+/* To empty the arm is worth one quadword, which is the least that the arm would take. */
 static void hoist(const scheduler *s, mir_edge *edge, const mir_edge *other)
 {
    mir_block *arm = &s->code->blocks.items[edge->target];
-   mir_bundle *branch = &gn_last(&s->result->bundles);
+   mir_bundle *branch = &gn_last(&s->result->bundles), tried = *branch;
+   uint32_t quadwords = mir_quadwords(branch);
+   mir_lanes live = edge->live;
 
-   for (; arm->entry_count == 1 && arm->first < arm->end; arm->first++) {
-      mir_lanes written = work_lanes_written(&s->code->instrs.items[arm->first]);
-      if (!written || written & other->live)
+   for (uint32_t index = arm->first; arm->entry_count == 1 && index < arm->end; index++) {
+      mir_lanes written = work_lanes_written(&s->code->instrs.items[index]);
+      if (!written || written & other->live || !gn_mir_bundle_add(&tried, s->code, index) ||
+          !gn_mir_bundle_assign(&tried))
          return;
-      mir_bundle tried = *branch;
-      if (!gn_mir_bundle_add(&tried, s->code, arm->first) || !gn_mir_bundle_assign(&tried) ||
-          mir_quadwords(&tried) > mir_quadwords(branch))
-         return;
-      *branch = tried;
-      edge->live |= written;
+      live |= written;
+      if (mir_quadwords(&tried) <= quadwords + (index + 1 == arm->end)) {
+         *branch = tried;
+         edge->live = live;
+         arm->first = index + 1;
+      }
    }
 }
 
