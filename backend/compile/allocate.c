@@ -84,15 +84,17 @@ static void build_webs(allocator *a)
    for (uint32_t member = (web); (member) != GN_NONE; (member) = (a)->next_member[member])
 
 #define foreach_segment(segment, a, value)                                                   \
-   for (const mir_span *segment = (a)->liveness->segments.items + (a)->liveness->ranges[value].first, \
-                       *segment##_end = (a)->liveness->segments.items + (a)->liveness->ranges[value].end; \
+   for (const mir_span *                                                                     \
+           segment = (a)->liveness->segments.items + (a)->liveness->ranges[value].first,     \
+          *segment##_end = (a)->liveness->segments.items + (a)->liveness->ranges[value].end; \
         (segment) < segment##_end; (segment)++)
 
 static mir_lanes free_lanes(const allocator *a, uint32_t value)
 {
    mir_lanes taken = 0;
 
-   foreach_segment(segment, a, value) {
+   foreach_segment(segment, a, value)
+   {
       for (uint32_t point = segment->first; point < segment->end; point++) {
          if (a->looks[point] == LOOKS_PER_POINT)
             return 0;
@@ -106,7 +108,8 @@ static mir_lanes free_lanes(const allocator *a, uint32_t value)
 static void occupy(const allocator *a, uint32_t value, mir_lanes lane)
 {
    a->result->homes[value] = __builtin_ctzll(lane);
-   foreach_segment(segment, a, value) {
+   foreach_segment(segment, a, value)
+   {
       for (uint32_t point = segment->first; point < segment->end; point++)
          a->result->occupied[point] |= lane;
    }
@@ -129,7 +132,8 @@ static mir_lanes lane_for_web(const allocator *a, uint32_t web)
 {
    mir_lanes common = a->usable;
 
-   foreach_member(member, a, web) {
+   foreach_member(member, a, web)
+   {
       mir_lanes both = common & free_lanes(a, member);
       common = both ? both : common;
    }
@@ -143,9 +147,12 @@ static bool allocate_web(allocator *a, uint32_t web)
    mir_lanes preferred = lone ? lanes_for_lone_value(a) : lane_for_web(a, web);
    mir_lanes used = 0;
 
-   foreach_member(member, a, web) {
+   foreach_member(member, a, web)
+   {
       mir_lanes free = free_lanes(a, member);
-      mir_lanes lane = lowest(free & preferred ? free & preferred : free & used ? free & used : free);
+      mir_lanes lane = lowest(free & preferred ? free & preferred
+                              : free & used    ? free & used
+                                               : free);
       if (lane)
          occupy(a, member, lane);
       else if (a->spilling)
@@ -170,10 +177,10 @@ static uint32_t rank_of(const allocator *a, uint32_t web)
 
    if (!a->spilling)
       return a->next_member[web] == GN_NONE;
-   foreach_member(member, a, web) {
+   foreach_member(member, a, web)
+   {
       accesses += 1 + a->code->values.items[member].use_count;
-      foreach_segment(segment, a, member)
-         points += segment->end - segment->first;
+      foreach_segment(segment, a, member) points += segment->end - segment->first;
    }
    return accesses ? 63 - __builtin_clzll(points / accesses + 1) : 0;
 }
@@ -183,8 +190,8 @@ static bool allocate_all(allocator *a, uint32_t register_limit)
    uint32_t first[RANK_COUNT];
    uint32_t *next = gn_array_unset(a->scratch, uint32_t, a->code->values.count);
 
-   a->usable = lanes_below(MIR_LANE_NUMBER(register_limit, 0)) &
-               ~lanes_below(a->spilling ? GN_LANES : 1);
+   a->usable =
+      lanes_below(MIR_LANE_NUMBER(register_limit, 0)) & ~lanes_below(a->spilling ? GN_LANES : 1);
    a->of_webs = 0;
    a->looks = gn_array(a->scratch, uint8_t, a->code->instrs.count);
    a->result->occupied = gn_array(a->scratch, mir_lanes, a->code->instrs.count);

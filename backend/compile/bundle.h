@@ -5,7 +5,8 @@
 
 /* Either one memory access, or ALU instructions and perhaps a branch. */
 typedef struct {
-   uint32_t instrs[GN_ARITHMETIC_UNITS]; /* of the lowered code, in an order that they could run in */
+   uint32_t
+      instrs[GN_ARITHMETIC_UNITS]; /* of the lowered code, in an order that they could run in */
    uint32_t constants[GN_LANES];
    uint32_t target; /* of the branch, from layout on: a bundle, or their count for the end */
 

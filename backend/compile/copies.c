@@ -76,8 +76,7 @@ void gn_mir_lower_copies(mir_lowering *l, const mir_edge *edge)
 {
    for (uint32_t copy = edge->first_copy; copy < edge->end_copy; copy++) {
       mir_operand source = source_of(l, copy);
-      if (source.kind == MIR_VALUE &&
-          mir_home_of(l, source) != destination(l, copy)) {
+      if (source.kind == MIR_VALUE && mir_home_of(l, source) != destination(l, copy)) {
          l->readers[mir_home_of(l, source)]++;
          l->writers[destination(l, copy)] = copy + 1;
       }

@@ -2,9 +2,9 @@
 #include "backend/compile/bundle.h"
 
 enum {
-   SELECTOR_BITS = 2,  /* for each lane, in a swizzle */
+   SELECTOR_BITS = 2,   /* for each lane, in a swizzle */
    HALVES_PER_LANE = 2, /* masks and scalar positions count in steps of 16 bits */
-   ALL_BYTES = 0xF,    /* the mask of a whole 32-bit store */
+   ALL_BYTES = 0xF,     /* the mask of a whole 32-bit store */
 };
 
 typedef struct {
@@ -90,7 +90,8 @@ static uint64_t scalar_source(const mir_bundle *bundle, const mir_instr *instr, 
 
 static uint64_t scalar_body(const mir_bundle *bundle, const mir_instr *instr)
 {
-   return pack(GN_SCALAR_OP, instr->opcode) | pack(GN_SCALAR_SRC1, scalar_source(bundle, instr, 0)) |
+   return pack(GN_SCALAR_OP, instr->opcode) |
+          pack(GN_SCALAR_SRC1, scalar_source(bundle, instr, 0)) |
           pack(GN_SCALAR_SRC2, scalar_source(bundle, instr, 1)) |
           pack(GN_SCALAR_OUTMOD, GN_OUTMOD_KEEP_LOW) | pack(GN_SCALAR_DEST_FULL, 1) |
           pack(GN_SCALAR_DEST_COMP, instr->dest.number % GN_LANES * HALVES_PER_LANE);
@@ -184,13 +185,14 @@ static uint64_t access_word(const encoder *e, const mir_instr *instr)
 {
    mir_operand base = instr->sources[MIR_BASE], index = instr->sources[MIR_INDEX];
    mir_operand data = instr->sources[MIR_DATA];
-   uint64_t word =
-      pack(GN_LDST_FIELD_OP, instr->opcode) |
-      pack(GN_LDST_BASE_REG, argument_of(base, GN_ARGUMENT_STORAGE)) |
-      pack(GN_LDST_BASE_COMP, base.number % GN_LANES) | pack(GN_LDST_BASE_64, 1) |
-      pack(GN_LDST_INDEX_REG, argument_of(index, GN_ARGUMENT_ZERO)) |
-      pack(GN_LDST_INDEX_COMP, index.number % GN_LANES) | pack(GN_LDST_INDEX_TYPE, GN_INDEX_SIGNED) |
-      pack(GN_LDST_INDEX_SHIFT, MIR_WORD_SHIFT) | pack(GN_LDST_OFFSET, instr->offset << MIR_WORD_SHIFT);
+   uint64_t word = pack(GN_LDST_FIELD_OP, instr->opcode) |
+                   pack(GN_LDST_BASE_REG, argument_of(base, GN_ARGUMENT_STORAGE)) |
+                   pack(GN_LDST_BASE_COMP, base.number % GN_LANES) | pack(GN_LDST_BASE_64, 1) |
+                   pack(GN_LDST_INDEX_REG, argument_of(index, GN_ARGUMENT_ZERO)) |
+                   pack(GN_LDST_INDEX_COMP, index.number % GN_LANES) |
+                   pack(GN_LDST_INDEX_TYPE, GN_INDEX_SIGNED) |
+                   pack(GN_LDST_INDEX_SHIFT, MIR_WORD_SHIFT) |
+                   pack(GN_LDST_OFFSET, instr->offset << MIR_WORD_SHIFT);
 
    if (data.kind == MIR_NOTHING)
       return word | pack(GN_LDST_REG, register_of(e, instr->dest.number)) |
@@ -204,8 +206,8 @@ static void put_memory_bundle(encoder *e, const mir_bundle *bundle, uint64_t tag
 {
    put(e, tags, 1);
    put(e,
-       access_word(e, &e->code->instrs.items[bundle->instrs[0]]) |
-          (uint64_t)GN_LDST_NOP << GN_LDST_WORD_BITS,
+       access_word(e, &e->code->instrs.items[bundle->instrs[0]]) | (uint64_t)GN_LDST_NOP
+                                                                      << GN_LDST_WORD_BITS,
        sizeof(uint64_t));
 }
 

@@ -55,8 +55,9 @@ static void add_edge(const flow *f, uint32_t from, mir_edge edge)
 /* An undefined word needs no move. An undefined boolean must still be all ones or zero. */
 static mir_operand incoming(const gn_instr *value)
 {
-   return value->op == GN_OP_UNDEF && !gn_same_type(value->type, GN_BOOL) ? MIR_NO_OPERAND
-                                                                          : gn_mir_operand_of(value);
+   return value->op == GN_OP_UNDEF && !gn_same_type(value->type, GN_BOOL)
+             ? MIR_NO_OPERAND
+             : gn_mir_operand_of(value);
 }
 
 static mir_edge translate_edge(const flow *f, uint32_t edge)
@@ -69,7 +70,8 @@ static mir_edge translate_edge(const flow *f, uint32_t edge)
          f->code->values.items[source.number].use_count++;
       gn_push(f->code, &f->code->copies, (mir_copy){phi->index, source});
    }
-   return (mir_edge){.target = f->numbers[target], .first_copy = first_copy, .end_copy = f->code->copies.count};
+   return (mir_edge){
+      .target = f->numbers[target], .first_copy = first_copy, .end_copy = f->code->copies.count};
 }
 
 /* All cases that lead to one block share a landing, so that its phis are copied once. */
@@ -186,11 +188,13 @@ mir_code *gn_mir_select(gn_context *scratch, gn_function *function)
 
    for (uint32_t value = 0; value < function->index_count; value++)
       gn_push(code, &code->values, (mir_value){.root = value});
-   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count) {
+   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count)
+   {
       if (!continues_predecessor(&f, block))
          f.numbers[block] = reserve_block(&f);
    }
-   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count) {
+   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count)
+   {
       if (f.numbers[block] != GN_NONE)
          translate_run_of_blocks(&f, block);
    }

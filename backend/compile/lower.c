@@ -108,8 +108,8 @@ static void lower_block(walk *w, uint32_t index)
    mir_block result = *block;
 
    result.first = l->idle_since[0] = l->idle_since[1] = l->out->instrs.count;
-   l->arguments = index > 0 && entry->arrivals == block->entry_count ? entry->arguments
-                                                                     : MIR_UNKNOWN_ARGUMENTS;
+   l->arguments =
+      index > 0 && entry->arrivals == block->entry_count ? entry->arguments : MIR_UNKNOWN_ARGUMENTS;
    if (index == 0)
       gn_mir_pin_pointers(l);
    lower_instrs(l, &l->in->instrs.items[block->first + 1], &l->in->instrs.items[block->end]);

@@ -11,7 +11,7 @@
 #include "ir/ir.h"
 
 /* Lanes of 32 bits are numbered across all registers. */
-#define MIR_LANE_NUMBER(reg, lane) ((reg) * GN_LANES + (lane))
+#define MIR_LANE_NUMBER(reg, lane) ((reg)*GN_LANES + (lane))
 
 enum {
    MIR_LANE_COUNT = MIR_LANE_NUMBER(GN_REG_COUNT, 0),
@@ -55,7 +55,7 @@ typedef struct {
    uint32_t offset;
    uint8_t kind; /* mir_instr_kind */
    uint8_t opcode;
-   uint8_t lanes;    /* how many, from the one named, an ALU instruction reads and writes */
+   uint8_t lanes;  /* how many, from the one named, an ALU instruction reads and writes */
    bool read_once; /* after lowering: one operand reads the result, and nothing else */
 } mir_instr;
 
@@ -68,15 +68,15 @@ typedef struct {
 typedef uint64_t mir_lanes;
 
 typedef struct {
-   mir_lanes live; /* after lowering, on a branch: what the code along the edge needs kept */
-   uint32_t target;               /* GN_NONE ends the thread */
+   mir_lanes live;  /* after lowering, on a branch: what the code along the edge needs kept */
+   uint32_t target; /* GN_NONE ends the thread */
    uint32_t first_copy, end_copy; /* all made at once */
 } mir_edge;
 
 typedef struct {
-   uint32_t first, end; /* instructions */
+   uint32_t first, end;  /* instructions */
    uint32_t entry_count; /* edges that lead here */
-   uint32_t edge_count; /* of two, the first is taken if the condition is true */
+   uint32_t edge_count;  /* of two, the first is taken if the condition is true */
    mir_edge edges[2];
 } mir_block;
 

@@ -81,7 +81,8 @@ static void dissolve_each(gn_function *function, gn_op op,
 {
    const gn_dominance *dominance = gn_dominance_of(function);
 
-   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count) {
+   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count)
+   {
       gn_foreach_instr_safe(instr, function->blocks[block]) {
          if (mir_has_constant(instr, op))
             dissolve(function, instr);

@@ -3,7 +3,7 @@
 
 typedef struct {
    uint8_t opcode;
-   int8_t second;   /* the second source, for an operation of one operand */
+   int8_t second;    /* the second source, for an operation of one operand */
    uint8_t opposite; /* of a comparison: a op b is not (b opposite a) */
 } rule;
 

@@ -3,10 +3,10 @@
  * Besides the rules of the simplifying passes, this shares an operation between blocks of which
  * neither dominates the other, such as the arms of an if, by moving it up to their dominator.
  */
+#include "passes/simplify.h"
 #include "backend/compile/mir.h"
 #include "ir/builder.h"
 #include "ir/memory/map.h"
-#include "passes/simplify.h"
 
 typedef struct {
    gn_function *function;
@@ -73,7 +73,8 @@ static bool make_available(const simplifier *s, gn_instr *earlier, uint32_t bloc
    gn_instr_remove(earlier);
    gn_foreach_operand(use, earlier)
       gn_use_set(use, operands[use->position]);
-   gn_instr_insert(earlier, s->function->blocks[parent], gn_block_exit(s->function->blocks[parent]));
+   gn_instr_insert(earlier, s->function->blocks[parent],
+                   gn_block_exit(s->function->blocks[parent]));
    return true;
 }
 
