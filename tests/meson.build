@@ -2,12 +2,18 @@ cmocka = dependency('cmocka')
 
 test_support = static_library(
   'test-support',
+  'support/assemble.c',
   'support/support.c',
   c_args: '-DGN_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [gnarl_dep, cmocka],
 )
 
 unit_tests = [
+  'backend/check',
+  'backend/disassemble',
+  'backend/floating',
+  'backend/random_code',
+  'backend/simulate',
   'backend/vectors',
   'ir/binary',
   'ir/dominance',

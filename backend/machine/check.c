@@ -1,8 +1,6 @@
 /* The rules for a program as a whole: its limits, and the tags that link its bundles. */
 #include "backend/machine/check.h"
 
-#include "backend/machine/site.h"
-
 static void check_limits(const gn_code *code)
 {
    const gn_program *program = code->program;

@@ -1,6 +1,6 @@
 /* The rules for a load/store bundle. */
 #include "backend/machine/bits.h"
-#include "backend/machine/site.h"
+#include "backend/machine/check.h"
 
 #define fail_access(site, access, rule, format, ...) \
    gn_fail_at(site, rule, "%s " format, gn_ldst_ops[(access)->op].name, ##__VA_ARGS__)

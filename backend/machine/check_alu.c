@@ -1,6 +1,6 @@
 /* The rules for an ALU bundle. Parts of a register are compared as sets of its 16 bytes. */
 #include "backend/machine/bits.h"
-#include "backend/machine/site.h"
+#include "backend/machine/check.h"
 
 enum {
    LANE_W_BYTES = 0xF << 4 * GN_LANE_W

@@ -1,5 +1,5 @@
 /* Floats of 16, 32 and 64 bits, held as their bits. Every NaN that these make is the quiet,
- * positive one, and none depends on the host's rounding mode being changed. */
+ * positive one. They leave the host's rounding mode alone. */
 #pragma once
 
 #include "backend/isa.h"

@@ -11,7 +11,3 @@ typedef struct {
 
 /* As gn_fail_rule, with the bundle's position before the message. */
 GN_FAILS(3) void gn_fail_at(gn_site site, const char *rule, const char *format, ...);
-
-/* The parts of gn_check_code, for a bundle with no flaw. */
-void gn_check_alu_bundle(gn_site site);
-void gn_check_access_bundle(gn_site site);
