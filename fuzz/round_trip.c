@@ -7,22 +7,67 @@
 
 typedef struct {
    void *owner;
-   const gn_shader *shader;
+   gn_printer *print;
+   const void *subject;
    FILE *stream;
-   char *text;
-   size_t size;
+   char *buffer; /* the stream's */
+   gn_text text;
+} printing;
+
+static void print_and_copy(gn_context *scratch, void *data)
+{
+   printing *job = data;
+
+   job->print(job->stream, job->subject, scratch);
+   if (fflush(job->stream) != 0 || ferror(job->stream))
+      gn_fail(scratch, GN_OUT_OF_MEMORY, "out of memory");
+   job->text.chars = gn_copy_string(job->owner, GN_KIND_STRING, job->buffer, job->text.size);
+}
+
+gn_text gn_printed(void *owner, gn_printer *print, const void *subject)
+{
+   printing job = {.owner = owner, .print = print, .subject = subject};
+   gn_error error;
+
+   job.stream = open_memstream(&job.buffer, &job.text.size);
+   if (!job.stream)
+      gn_fail(owner, GN_OUT_OF_MEMORY, "out of memory");
+   bool succeeded = gn_try(owner, print_and_copy, &job, &error);
+   fclose(job.stream);
+   free(job.buffer);
+   if (!succeeded)
+      gn_raise(owner, &error);
+   return job.text;
+}
+
+void gn_read_back(gn_context *scratch, gn_task *parse, void *data)
+{
+   gn_error error;
+
+   if (gn_try(scratch, parse, data, &error))
+      return;
+   if (error.failure == GN_BAD_INPUT)
+      gn_fail_rule(scratch, "round-trip/unreadable", "the printed program, at %u:%u: %s",
+                   error.position.line, error.position.column, error.message);
+   gn_raise(scratch, &error);
+}
+
+typedef struct {
+   void *owner;
+   gn_text text;
    gn_shader *copy;
 } text_trip;
 
-static void print_and_parse(gn_context *scratch, void *data)
+static void print_shader(FILE *out, const void *shader, gn_context *scratch)
+{
+   gn_print_shader(out, shader, scratch);
+}
+
+static void parse_shader(gn_context *scratch, void *data)
 {
    text_trip *trip = data;
+   gn_lexer lexer = gn_lexer_start(scratch, trip->text.chars, trip->text.size);
 
-   gn_print_shader(trip->stream, trip->shader, scratch);
-   if (fflush(trip->stream) != 0 || ferror(trip->stream))
-      gn_fail(scratch, GN_OUT_OF_MEMORY, "out of memory");
-
-   gn_lexer lexer = gn_lexer_start(scratch, trip->text, trip->size);
    trip->copy = gn_parse_shader(trip->owner, &lexer, false);
    if (!gn_lex_at_end(&lexer))
       gn_lex_expected(&lexer, "the end");
@@ -30,22 +75,10 @@ static void print_and_parse(gn_context *scratch, void *data)
 
 gn_shader *gn_through_text(void *owner, const gn_shader *shader, gn_context *scratch)
 {
-   text_trip trip = {.owner = owner, .shader = shader};
-   gn_error error;
+   text_trip trip = {.owner = owner, .text = gn_printed(scratch, print_shader, shader)};
 
-   trip.stream = open_memstream(&trip.text, &trip.size);
-   if (!trip.stream)
-      gn_fail(scratch, GN_OUT_OF_MEMORY, "out of memory");
-   bool succeeded = gn_try(scratch, print_and_parse, &trip, &error);
-   fclose(trip.stream);
-   free(trip.text);
-
-   if (succeeded)
-      return trip.copy;
-   if (error.failure == GN_BAD_INPUT)
-      gn_fail_rule(scratch, "round-trip/unreadable", "the printed program, at %u:%u: %s",
-                   error.position.line, error.position.column, error.message);
-   gn_raise(scratch, &error);
+   gn_read_back(scratch, parse_shader, &trip);
+   return trip.copy;
 }
 
 gn_shader *gn_through_binary(void *owner, const gn_shader *shader, gn_context *scratch)
