@@ -13,14 +13,52 @@ root = include_directories('.')
 libm = cc.find_library('m')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
-subdir('ir')
-subdir('backend')
+# An engine gets coverage from the code under test alone. That of the allocator, the checkers and
+# the mutator would cost time, and reward cases for nothing.
+engine = get_option('engine')
+with_coverage = []
+without_coverage = []
+if engine != 'none'
+  assert(get_option('b_sanitize') != 'none', 'An engine needs -Db_sanitize, or it sees no fault')
+  add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+endif
+if engine == 'libfuzzer'
+  # Only libFuzzer's own byte mutation could use traced comparisons, and they are slow.
+  with_coverage = ['-fsanitize=fuzzer-no-link',
+                   '-fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls']
+elif engine == 'afl'
+  assert(cc.get_define('__AFL_COMPILER') != '', '-Dengine=afl needs CC=afl-clang-fast')
+  without_coverage = ['--afl-noopt']
+endif
 
-libgnarl = static_library('gnarl', memory_sources, ir_sources, ir_checker_sources, backend_sources, dependencies: [libm, xxhash])
+subdir('ir')
+subdir('passes')
+subdir('backend')
+subdir('fuzz')
+
+under_test = static_library(
+  'under-test',
+  ir_sources, passes_sources, backend_sources, fuzz_sources,
+  c_args: with_coverage,
+  dependencies: xxhash,
+)
+libgnarl = static_library(
+  'gnarl',
+  memory_sources, ir_checker_sources, backend_checker_sources, fuzz_checker_sources,
+  generator_sources,
+  c_args: without_coverage,
+  link_whole: under_test,
+  dependencies: [libm, xxhash],
+)
 gnarl_dep = declare_dependency(
   link_with: libgnarl,
   include_directories: root,
   dependencies: [libm, xxhash],
 )
 
-subdir('tests')
+subdir('fuzz/engines')
+alias_target('programs', engine_programs)
+
+if engine == 'none'
+  subdir('tests')
+endif

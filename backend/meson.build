@@ -14,6 +14,10 @@ backend_sources = files(
   'compile/select.c',
   'compile/simplify.c',
   'isa.c',
+  'machine/vector_text.c',
+)
+
+backend_checker_sources = files(
   'machine/check.c',
   'machine/check_access.c',
   'machine/check_alu.c',
@@ -25,5 +29,4 @@ backend_sources = files(
   'machine/simulate.c',
   'machine/site.c',
   'machine/vector_run.c',
-  'machine/vector_text.c',
 )

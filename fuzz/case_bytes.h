@@ -8,5 +8,6 @@
  * an index that is not plainly in range is masked. The result owns its parts. */
 gn_case *gn_case_decode(void *owner, const uint8_t *bytes, size_t size);
 
-/* Encoding a decoded case and decoding it again changes nothing. `owner` owns the items. */
+/* Leaves out the record. Encoding a decoded case and decoding it again changes nothing. `owner`
+ * owns the items. */
 gn_bytes gn_case_encode(void *owner, const gn_case *fuzz_case);

@@ -1,5 +1,7 @@
 fuzz_sources = files(
+  'case_bytes.c',
   'case_text.c',
+  'draft.c',
   'load.c',
   'path_inputs.c',
 )
@@ -9,6 +11,7 @@ fuzz_checker_sources = files(
   'case.c',
   'default_inputs.c',
   'finding.c',
+  'formats.c',
   'round_trip.c',
   'run.c',
   'schedule.c',
@@ -30,6 +33,22 @@ fuzz_checker_sources = files(
   'oracles/scratch.c',
   'oracles/simulation.c',
   'oracles/stores.c',
+)
+
+generator_sources = files(
+  'generate.c',
+  'generator/code.c',
+  'generator/edit_blocks.c',
+  'generator/edit_code.c',
+  'generator/edit_edges.c',
+  'generator/edit_settings.c',
+  'generator/editor.c',
+  'generator/promote.c',
+  'generator/prune.c',
+  'generator/shapes.c',
+  'generator/steer.c',
+  'generator/structured.c',
+  'mutate.c',
 )
 
 # The names in GN_TARGETS.

@@ -1,0 +1,86 @@
+#include "fuzz/engines/harness.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fuzz/case_bytes.h"
+#include "fuzz/engines/protocol.h"
+#include "fuzz/formats.h"
+#include "ir/memory/heap.h"
+
+enum {
+   EXIT_BROKEN_SETUP = 2
+};
+
+static gn_context *heap;
+static gn_counts private_counts, *counts = &private_counts;
+
+static gn_counts *map_counts(const char *path)
+{
+   int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+   /* Unlike a sparse file, an allocated one cannot kill its writers when the disk fills. */
+   if (file < 0 || (errno = posix_fallocate(file, 0, sizeof(gn_counts))) != 0)
+      err(EXIT_BROKEN_SETUP, "%s=%s", GN_COUNTS_VARIABLE, path);
+   void *mapped = mmap(NULL, sizeof(gn_counts), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+   if (mapped == MAP_FAILED)
+      err(EXIT_BROKEN_SETUP, "%s=%s", GN_COUNTS_VARIABLE, path);
+   close(file);
+   return mapped;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the engines fix the signature. */
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+   (void)argc;
+   (void)argv;
+   const char *path = getenv(GN_COUNTS_VARIABLE);
+   if (path)
+      counts = map_counts(path);
+   heap = gn_heap_create(GN_HEAP_CHECKED);
+   if (!heap)
+      errx(EXIT_BROKEN_SETUP, "out of memory");
+   return 0;
+}
+
+static void count_case(const gn_verdict *verdict)
+{
+   counts->cases++;
+   counts->irreducible += verdict->shape.irreducible;
+   counts->blocks += verdict->shape.blocks;
+   counts->instructions += verdict->shape.instructions;
+   counts->out_of_fuel += verdict->out_of_fuel > 0;
+   counts->no_verdict += verdict->result == GN_REFUSED || verdict->executions_checked == 0;
+}
+
+static gn_verdict run(const uint8_t *bytes, size_t size)
+{
+   if (!gn_harness_target) {
+      uint32_t accepted;
+      gn_verdict verdict = gn_run_formats(heap, bytes, size, &accepted);
+      counts->no_verdict += verdict.result == GN_REFUSED;
+      return verdict;
+   }
+   gn_verdict verdict = gn_run_case(heap, gn_case_decode(heap, bytes, size),
+                                    &(gn_run_options){.target = gn_harness_target});
+   count_case(&verdict);
+   gn_harness_feed_back(&verdict.shape);
+   return verdict;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+   counts->executions++;
+   gn_verdict verdict = run(bytes, size);
+   if (verdict.result == GN_FOUND) {
+      fprintf(stderr, GN_FINDING_PREFIX "%s\n%s\n", verdict.finding.signature,
+              verdict.finding.message);
+      abort();
+   }
+   gn_heap_reset(heap);
+   return 0;
+}

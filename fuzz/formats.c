@@ -1,0 +1,130 @@
+#include "fuzz/formats.h"
+
+#include <string.h>
+
+#include "backend/machine/vector.h"
+#include "fuzz/case_bytes.h"
+#include "fuzz/case_text.h"
+#include "fuzz/load.h"
+#include "fuzz/oracles/balance.h"
+#include "fuzz/round_trip.h"
+#include "ir/memory/heap.h"
+#include "ir/validate.h"
+
+typedef struct {
+   const uint8_t *bytes;
+   size_t size;
+   uint32_t accepted;
+   const char *step;
+} reading;
+
+static void require_same(gn_context *scratch, gn_text before, gn_text after)
+{
+   if (before.size != after.size || memcmp(before.chars, after.chars, before.size) != 0)
+      gn_fail_rule(scratch, "round-trip/changed", "what was read back prints differently");
+}
+
+static void print_case(FILE *out, const void *fuzz_case, gn_context *scratch)
+{
+   gn_print_case(out, fuzz_case, scratch);
+}
+
+static void reread_case(gn_context *scratch, void *data)
+{
+   const gn_text *text = data;
+   gn_lexer lexer = gn_lexer_start(scratch, text->chars, text->size);
+   gn_case *copy = gn_parse_case(scratch, &lexer, true);
+   require_same(scratch, *text, gn_printed(scratch, print_case, copy));
+}
+
+/* Returns the case as text. */
+static gn_text check_case(gn_context *scratch, const gn_case *fuzz_case)
+{
+   gn_validate(fuzz_case->shader, scratch, NULL);
+   gn_text text = gn_printed(scratch, print_case, fuzz_case);
+   gn_read_back(scratch, reread_case, &text);
+   return text;
+}
+
+static void read_text(gn_context *scratch, void *data)
+{
+   reading *input = data;
+   gn_loader loader = {.bytes = input->bytes, .size = input->size};
+   for (gn_loaded loaded; gn_load_next(scratch, &loader, &loaded); input->accepted++) {
+      gn_case *fuzz_case = loaded.fuzz_case;
+      gn_text text = check_case(scratch, fuzz_case);
+      fuzz_case->shader = gn_through_binary(fuzz_case, fuzz_case->shader, scratch);
+      require_same(scratch, text, gn_printed(scratch, print_case, fuzz_case));
+   }
+}
+
+static void print_vector(FILE *out, const void *subject, gn_context *scratch)
+{
+   const gn_test_vector *vector = subject;
+   (void)scratch;
+   gn_write_vector(out, vector->name, vector->program);
+}
+
+static void reread_vector(gn_context *scratch, void *data)
+{
+   const gn_text *text = data;
+   gn_test_vectors *copy = gn_read_vectors(scratch, text->chars, text->size, GN_CASES_OPTIONAL);
+   require_same(scratch, *text, gn_printed(scratch, print_vector, copy->items));
+}
+
+static void read_vectors(gn_context *scratch, void *data)
+{
+   reading *input = data;
+   gn_test_vectors *vectors =
+      gn_read_vectors(scratch, (const char *)input->bytes, input->size, GN_CASES_OPTIONAL);
+   gn_foreach(vector, vectors) {
+      gn_text text = gn_printed(scratch, print_vector, vector);
+      gn_read_back(scratch, reread_vector, &text);
+      input->accepted++;
+   }
+}
+
+static void read_binary(gn_context *scratch, void *data)
+{
+   const reading *input = data;
+   gn_case *fuzz_case = gn_case_decode(scratch, input->bytes, input->size);
+   gn_bytes canonical = gn_case_encode(scratch, fuzz_case);
+   gn_case *copy = gn_case_decode(scratch, canonical.items, canonical.count);
+   gn_text text = check_case(scratch, fuzz_case);
+   require_same(scratch, text, gn_printed(scratch, print_case, copy));
+}
+
+static void read_as(gn_context *scratch, reading *input, const char *step, gn_task *read)
+{
+   size_t nodes = gn_heap_live_nodes(scratch);
+   gn_error error;
+   input->step = step;
+   if (!gn_try(scratch, read, input, &error)) {
+      if (error.failure == GN_BROKEN_RULE)
+         gn_raise(scratch, &error);
+      if (read == read_binary || (error.failure == GN_BAD_INPUT && error.position.line == 0))
+         gn_fail_rule(scratch, "formats/no-position", "rejected at no line: %s", error.message);
+   }
+   gn_check_balance(scratch, nodes, gn_heap_live_nodes(scratch));
+}
+
+static void read_every_way(gn_context *scratch, void *input)
+{
+   read_as(scratch, input, "text", read_text);
+   read_as(scratch, input, "vector", read_vectors);
+   read_as(scratch, input, "binary", read_binary);
+}
+
+gn_verdict gn_run_formats(void *owner, const uint8_t *bytes, size_t size, uint32_t *accepted)
+{
+   reading input = {.bytes = bytes, .size = size, .step = "start"};
+   gn_verdict verdict = {.result = GN_PASSED};
+   gn_error error;
+   if (!gn_try(owner, read_every_way, &input, &error)) {
+      verdict.result = error.rule ? GN_FOUND : GN_REFUSED;
+      verdict.finding =
+         gn_make_finding(input.step, error.rule ? error.rule : "limit", error.message);
+   }
+   *accepted = input.accepted;
+   return verdict;
+}

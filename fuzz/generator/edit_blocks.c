@@ -1,0 +1,178 @@
+/* Edits that add, remove and reorder blocks. */
+#include "fuzz/generator/edits.h"
+
+enum {
+   MAX_GRAFTED_BLOCKS = 6
+};
+
+/* A new block that some other one, if possible no return, now leads to. */
+static gn_sketch_block *add_side_block(gn_editor *editor)
+{
+   gn_sketch_block *from = gn_any_block(editor);
+   if (from->successors.count == 0)
+      from = editor->sketch->blocks.items[0];
+   gn_sketch_block *block = gn_sketch_add_block(editor->sketch);
+   gn_link(editor, from, block);
+   return block;
+}
+
+static void maybe_store(gn_editor *editor, gn_sketch_block *block)
+{
+   gn_move_to_end(editor, block);
+   if (gn_chance(&editor->random, 60))
+      gn_emit_store(editor, gn_emit_expression(editor, GN_WORD));
+}
+
+void gn_add_endless_loop(gn_editor *editor)
+{
+   gn_sketch_block *block = add_side_block(editor);
+   gn_link(editor, block, block);
+   maybe_store(editor, block);
+}
+
+void gn_add_return(gn_editor *editor)
+{
+   maybe_store(editor, add_side_block(editor));
+}
+
+void gn_add_unreachable_block(gn_editor *editor)
+{
+   gn_sketch_block *block = gn_sketch_add_block(editor->sketch);
+   for (uint32_t left = gn_below(&editor->random, 3); left; left--)
+      gn_link(editor, block, gn_any_target(editor));
+   maybe_store(editor, block);
+}
+
+/* What the phis of `target` took from `old_source`, they now take from `source`. */
+static void redirect_phis(gn_sketch_block *target, const gn_sketch_block *old_source,
+                          gn_sketch_block *source)
+{
+   gn_foreach_sketch_instr(phi, target) {
+      for (uint32_t i = 0; phi->op == GN_OP_PHI && i < phi->operand_count; i++) {
+         if (phi->operands[i].from == old_source)
+            phi->operands[i].from = source;
+      }
+   }
+}
+
+void gn_split_block(gn_editor *editor)
+{
+   gn_sketch *sketch = editor->sketch;
+   gn_sketch_block *head = gn_any_block(editor), *tail = gn_sketch_add_block(sketch);
+   gn_move_to_end(editor, head);
+   uint32_t cut = gn_below(&editor->random, editor->position + 1);
+   while (cut < head->instrs.count && head->instrs.items[cut]->op == GN_OP_PHI)
+      cut++;
+   for (uint32_t i = cut; i < head->instrs.count; i++)
+      gn_push(sketch, &tail->instrs, head->instrs.items[i]);
+   head->instrs.count = cut;
+
+   GN_FOREACH_POINTER(target, &head->successors)
+   {
+      gn_push(sketch, &tail->successors, target);
+      redirect_phis(target, head, tail);
+   }
+   head->successors.count = 0;
+   gn_link(editor, head, tail);
+}
+
+/* Points a random edge at `block`, and returns the edge's old target, whose phis are handed to
+ * `last`. NULL if the edge is a new one, in place of a return. */
+static gn_sketch_block *divert_edge(gn_editor *editor, gn_sketch_block *from,
+                                    gn_sketch_block *block, gn_sketch_block *last)
+{
+   if (from->successors.count == 0) {
+      gn_link(editor, from, block);
+      return NULL;
+   }
+   gn_sketch_block **edge = &gn_any_item(&editor->random, &from->successors), *target = *edge;
+   *edge = block;
+   redirect_phis(target, from, last);
+   return target;
+}
+
+void gn_split_edge(gn_editor *editor)
+{
+   gn_sketch_block *from = gn_any_block(editor), *block = gn_sketch_add_block(editor->sketch);
+   gn_sketch_block *target = divert_edge(editor, from, block, block);
+   if (target)
+      gn_link(editor, block, target);
+   maybe_store(editor, block);
+}
+
+void gn_graft_blocks(gn_editor *editor, gn_sketch *donor)
+{
+   gn_sketch *sketch = editor->sketch;
+   uint32_t reachable = donor->dominance->reachable_count;
+   uint32_t first = gn_below(&editor->random, reachable);
+   uint32_t count = gn_between(&editor->random, 1, GN_MIN(reachable - first, MAX_GRAFTED_BLOCKS));
+   gn_sketch_block *from = gn_any_block(editor);
+   for (uint32_t i = 0; i < count; i++)
+      gn_push(sketch, &sketch->blocks, donor->blocks.items[donor->dominance->order[first + i]]);
+
+   gn_sketch_block **grafted = &sketch->blocks.items[sketch->blocks.count - count];
+   gn_sketch_block *onward = divert_edge(editor, from, grafted[0], grafted[count - 1]);
+   if (!onward)
+      onward = gn_sketch_add_block(sketch);
+   for (uint32_t i = 0; i < count; i++) {
+      gn_sketch_block *block = donor->blocks.items[donor->dominance->order[first + i]];
+      gn_foreach(target, &block->successors) {
+         if (donor->dominance->rank[(*target)->index] - first >= count)
+            *target = onward;
+      }
+      if (block->successors.count == 0)
+         gn_link(editor, block, onward);
+      gn_unsteer(block);
+   }
+}
+
+/* Its predecessors go on to a successor of it, the latest in reverse postorder. If there is none,
+ * they lose the edge. Unreachable blocks go first. */
+void gn_remove_block(gn_editor *editor)
+{
+   gn_sketch *sketch = editor->sketch;
+   const gn_dominance *dominance = sketch->dominance;
+   gn_sketch_block *gone = sketch->blocks.items[dominance->order[sketch->blocks.count - 1]];
+   if (gn_is_reachable(dominance, gone->index))
+      gone = gn_any_target(editor);
+   if (gone->index == 0)
+      return;
+
+   gn_sketch_block *heir = NULL;
+   GN_FOREACH_POINTER(target, &gone->successors)
+   {
+      if (target != gone &&
+          (!heir || dominance->rank[target->index] > dominance->rank[heir->index]))
+         heir = target;
+   }
+   gn_foreach_predecessor(index, sketch->graph, gone->index) {
+      gn_sketch_block *source = sketch->blocks.items[index];
+      uint32_t kept = 0;
+      GN_FOREACH_POINTER(target, &source->successors)
+      {
+         if (target != gone || heir)
+            source->successors.items[kept++] = target == gone ? heir : target;
+      }
+      source->successors.count = kept;
+      if (heir)
+         redirect_phis(heir, gone, source);
+   }
+   gn_erase(&sketch->blocks, gone->index);
+}
+
+void gn_shuffle_blocks(gn_editor *editor)
+{
+   for (uint32_t i = 1; i < editor->sketch->blocks.count; i++)
+      gn_swap_with_any(&editor->random, &editor->sketch->blocks, i, i);
+}
+
+void gn_renew_condition(gn_editor *editor)
+{
+   gn_unsteer(gn_any_block(editor));
+}
+
+void gn_renew_conditions(gn_editor *editor)
+{
+   gn_foreach_sketch_block(block, editor->sketch)
+      gn_unsteer(block);
+}

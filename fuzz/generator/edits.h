@@ -1,0 +1,65 @@
+/* The edits. Each needs a settled sketch, does nothing if it finds no place, and may leave
+ * blocks for gn_steer and anything else for settling. */
+#pragma once
+
+#include "fuzz/generator/editor.h"
+
+typedef void gn_edit(gn_editor *editor);
+
+/* edit_edges.c. These keep the blocks, and make do with a flow that was settled some edges ago. */
+gn_edit gn_add_edge, gn_add_case, gn_add_loop, gn_add_loop_exit, gn_add_loop_entry;
+gn_edit gn_remove_edge, gn_move_edge, gn_swap_edges, gn_untangle;
+
+/* edit_blocks.c */
+gn_edit gn_add_endless_loop, gn_add_unreachable_block; /* each adds exactly one block */
+gn_edit gn_split_block, gn_split_edge, gn_add_return, gn_remove_block, gn_shuffle_blocks;
+gn_edit gn_renew_condition, gn_renew_conditions;
+/* Moves some of the blocks of `donor`, which the editor's draft must own, into an edge. */
+void gn_graft_blocks(gn_editor *editor, gn_sketch *donor);
+
+/* edit_code.c */
+gn_edit gn_add_statement, gn_add_operation, gn_add_phi, gn_add_long_lived_values;
+gn_edit gn_pass_through_register, gn_promote_register, gn_repeat_instr, gn_move_instr;
+gn_edit gn_change_op, gn_change_operand, gn_change_immediate, gn_change_name;
+gn_edit gn_bypass_instr, gn_remove_effect;
+/* Moves a run of the instructions of `donor`, likewise. */
+void gn_graft_code(gn_editor *editor, gn_sketch *donor);
+
+/* edit_settings.c */
+gn_edit gn_make_inputs, gn_make_schedule;
+gn_edit gn_change_word, gn_change_inputs, gn_change_schedule;
+
+/* For the edits themselves. */
+
+/* Adds an edge at a random place among the successors, and calls for a new condition. */
+void gn_link(gn_editor *editor, gn_sketch_block *from, gn_sketch_block *to);
+
+static inline gn_sketch_block *gn_any_block(gn_editor *editor)
+{
+   return gn_any_item(&editor->random, &editor->sketch->blocks);
+}
+
+/* Any but the entry, unless there is no other. */
+static inline gn_sketch_block *gn_any_target(gn_editor *editor)
+{
+   uint32_t count = editor->sketch->blocks.count;
+   return editor->sketch->blocks.items[count - 1 - gn_below(&editor->random, count - 1)];
+}
+
+/* Removes item `position` of a vector, keeping the order. */
+#define gn_erase(vector, position)                                      \
+   do {                                                                 \
+      for (uint32_t at_ = (position) + 1; at_ < (vector)->count; at_++) \
+         (vector)->items[at_ - 1] = (vector)->items[at_];               \
+      (vector)->count--;                                                \
+   } while (0)
+
+/* Swaps item `position` of a vector with a random one from `first` on. */
+#define gn_swap_with_any(random, vector, position, first)               \
+   do {                                                                 \
+      uint32_t here_ = (position);                                      \
+      uint32_t there_ = gn_between(random, first, (vector)->count - 1); \
+      __typeof__(*(vector)->items) item_ = (vector)->items[here_];      \
+      (vector)->items[here_] = (vector)->items[there_];                 \
+      (vector)->items[there_] = item_;                                  \
+   } while (0)

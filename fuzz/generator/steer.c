@@ -1,0 +1,206 @@
+/* Conditions that let a program run its loops a few times, and then end.
+ *
+ * A random condition is mostly the same in every iteration, so its loop runs once or for ever.
+ * Instead, a branch on a cycle rolls dice: a variable that starts from the input, and takes a step
+ * of a congruential generator at each roll. The further a successor is from a return, the less
+ * often it is taken. Execution is then a random walk that drifts to a return, whatever the graph,
+ * and each input walks another way.
+ */
+#include "fuzz/generator/editor.h"
+
+enum {
+   ODDS = 16, /* chances are in sixteenths: the top four bits of a roll */
+   ODDS_SHIFT = 28,
+   MAX_COUNTERS = 2,
+   /* A switch that can lose no more ground than this takes all its cases equally often. */
+   HARMLESS_SETBACK = 4,
+};
+
+typedef struct {
+   gn_editor *editor;
+   uint32_t *distance; /* by block: edges to the nearest return, or GN_NONE */
+   int32_t *cycles;    /* by rank in reverse postorder: the retreating edges that span it */
+   uint32_t dice;      /* a register, or GN_NONE */
+   uint32_t counters;
+} steerer;
+
+static void measure_distances(steerer *state, gn_context *scratch)
+{
+   const gn_graph *graph = state->editor->sketch->graph;
+   uint32_t *queue = gn_array_unset(scratch, uint32_t, graph->block_count), count = 0;
+   state->distance = gn_array_of_none(scratch, graph->block_count);
+   for (uint32_t block = 0; block < graph->block_count; block++) {
+      if (gn_successor_count(graph, block) == 0)
+         state->distance[queue[count++] = block] = 0;
+   }
+   for (uint32_t i = 0; i < count; i++) {
+      gn_foreach_predecessor(before, graph, queue[i]) {
+         if (state->distance[before] == GN_NONE)
+            state->distance[queue[count++] = before] = state->distance[queue[i]] + 1;
+      }
+   }
+}
+
+static void find_cycles(steerer *state, gn_context *scratch)
+{
+   const gn_graph *graph = state->editor->sketch->graph;
+   const uint32_t *rank = state->editor->sketch->dominance->rank;
+   state->cycles = gn_array(scratch, int32_t, graph->block_count + 1);
+   for (uint32_t block = 0; block < graph->block_count; block++) {
+      gn_foreach_successor(target, graph, block) {
+         if (rank[target] <= rank[block]) {
+            state->cycles[rank[target]]++;
+            state->cycles[rank[block] + 1]--;
+         }
+      }
+   }
+   for (uint32_t i = 1; i < graph->block_count; i++)
+      state->cycles[i] += state->cycles[i - 1];
+}
+
+static gn_value emit_zero(gn_editor *editor)
+{
+   return gn_emit_word(editor, 0);
+}
+
+/* A new variable, which the entry sets. */
+static uint32_t declare(gn_editor *editor, gn_value (*emit_initial)(gn_editor *editor))
+{
+   gn_sketch_block *block = editor->block;
+   uint32_t reg = gn_add_variable(editor, GN_WORD);
+   gn_move_to_end(editor, editor->sketch->blocks.items[0]);
+   gn_emit_write(editor, reg, emit_initial(editor));
+   gn_move_to_end(editor, block);
+   return reg;
+}
+
+static gn_value roll(steerer *state)
+{
+   gn_editor *editor = state->editor;
+   if (state->dice == GN_NONE)
+      state->dice = declare(editor, gn_emit_load);
+   /* 5 modulo 8, as both multiplier and increment, gives the full period. */
+   gn_value step = gn_emit_word(editor, (uint32_t)gn_random_bits(&editor->random) << 3 | 5);
+   gn_value last = gn_emit_read(editor, state->dice);
+   gn_value product = gn_emit_binary(editor, GN_OP_IMUL, last, step);
+   return gn_emit_write(editor, state->dice, gn_emit_binary(editor, GN_OP_IADD, product, step));
+}
+
+static gn_value comes_up(gn_editor *editor, gn_value rolled, uint32_t chance)
+{
+   return gn_emit_binary(editor, GN_OP_ULT, rolled, gn_emit_word(editor, chance << ODDS_SHIFT));
+}
+
+/* Takes the way out from the nth time on. */
+static gn_value count_up(steerer *state, uint32_t way_out)
+{
+   gn_editor *editor = state->editor;
+   uint32_t counter = declare(editor, emit_zero);
+   state->counters++;
+   gn_value last = gn_emit_read(editor, counter);
+   gn_value next = gn_emit_binary(editor, GN_OP_IADD, last, gn_emit_word(editor, 1));
+   gn_emit_write(editor, counter, next);
+   gn_value limit = gn_emit_word(editor, gn_between(&editor->random, 2, 6));
+   return way_out == 0 ? gn_emit_binary(editor, GN_OP_ILE, limit, next)
+                       : gn_emit_binary(editor, GN_OP_ILT, next, limit);
+}
+
+typedef struct {
+   uint32_t way_out; /* the successor nearest to a return */
+   uint32_t setback; /* how much further the furthest is */
+   uint32_t chance;  /* of taking the way out */
+   bool matters;     /* a wrong condition could keep the program from ending */
+} prospect;
+
+static prospect survey(const steerer *state, const gn_sketch_block *block)
+{
+   prospect ahead = {0};
+   uint32_t nearest = GN_NONE, furthest = 0;
+   for (uint32_t i = 0; i < block->successors.count; i++) {
+      uint32_t distance = state->distance[block->successors.items[i]->index];
+      if (distance < nearest) {
+         nearest = distance;
+         ahead.way_out = i;
+      }
+      furthest = GN_MAX(furthest, distance);
+   }
+   ahead.setback = furthest - nearest;
+   uint32_t rank = state->editor->sketch->dominance->rank[block->index];
+   ahead.matters = ahead.setback > 0 && (furthest == GN_NONE || state->cycles[rank] > 0);
+
+   uint64_t patience = state->editor->style.patience;
+   uint32_t straying = ODDS * patience / (patience + ahead.setback + 1);
+   if (ahead.matters)
+      ahead.chance = ODDS - GN_MAX(straying, 1);
+   else /* a short cut would leave most of the program unrun */
+      ahead.chance = GN_MAX(ODDS / (ahead.setback + 2), 1);
+   return ahead;
+}
+
+/* Whether the condition is left to the program's data. */
+static bool is_free(steerer *state, prospect ahead)
+{
+   return !ahead.matters && gn_chance(&state->editor->random, ahead.setback <= 1 ? 60 : 15);
+}
+
+static gn_value branch_condition(steerer *state, prospect ahead)
+{
+   gn_editor *editor = state->editor;
+   if (is_free(state, ahead))
+      return gn_emit_expression(editor, GN_BOOL);
+   if (ahead.matters && ahead.setback <= GN_MAX_BLOCKS && editor->style.counters &&
+       state->counters < MAX_COUNTERS)
+      return count_up(state, ahead.way_out);
+   return comes_up(editor, roll(state), ahead.way_out == 0 ? ahead.chance : ODDS - ahead.chance);
+}
+
+static gn_value switch_selector(steerer *state, prospect ahead, uint32_t cases)
+{
+   gn_editor *editor = state->editor;
+   if (is_free(state, ahead))
+      return gn_emit_expression(editor, GN_WORD);
+   gn_value rolled = roll(state);
+   gn_value shift = gn_emit_word(editor, (uint32_t)__builtin_clz(cases - 1));
+   if (!ahead.matters || ahead.setback <= HARMLESS_SETBACK)
+      return gn_emit_binary(editor, GN_OP_USHR, rolled, shift);
+
+   /* The roll's top bits decide whether to stray, so its square decides where to. */
+   gn_value square = gn_emit_binary(editor, GN_OP_IMUL, rolled, rolled);
+   gn_value operands[GN_MAX_ARITY];
+   operands[0] = comes_up(editor, rolled, ahead.chance);
+   operands[1] = gn_emit_word(editor, ahead.way_out);
+   operands[2] = gn_emit_binary(editor, GN_OP_USHR, square, shift);
+   return gn_emit(editor, GN_OP_SELECT, GN_WORD, 0, operands);
+}
+
+static void steer_block(steerer *state, gn_sketch_block *block)
+{
+   gn_editor *editor = state->editor;
+   uint32_t cases = block->successors.count;
+   prospect ahead = survey(state, block);
+   bool is_switch = cases > 2 || (editor->style.switches && !editor->sketch->outline &&
+                                  gn_chance(&editor->random, 10));
+   gn_value operands[GN_MAX_ARITY] = {is_switch ? switch_selector(state, ahead, cases)
+                                                : branch_condition(state, ahead)};
+   gn_emit(editor, is_switch ? GN_OP_SWITCH : GN_OP_BRANCH, GN_WORD, 0, operands);
+}
+
+void gn_steer(gn_editor *editor)
+{
+   steerer state = {.editor = editor, .dice = GN_NONE};
+   gn_context *scratch = gn_context_create(editor->sketch);
+   measure_distances(&state, scratch);
+   find_cycles(&state, scratch);
+   gn_foreach_sketch_block(block, editor->sketch) {
+      gn_move_to_end(editor, block);
+      if (block->successors.count > 1 && editor->position == block->instrs.count)
+         steer_block(&state, block);
+   }
+   gn_free(scratch);
+}
+
+void gn_unsteer(gn_sketch_block *block)
+{
+   if (block->instrs.count && gn_op_is(gn_last(&block->instrs)->op, GN_ENDS_BLOCK))
+      block->instrs.count--;
+}
