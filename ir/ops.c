@@ -18,7 +18,7 @@ const gn_op_info gn_ops[GN_OP_COUNT] = {GN_OPS(ROW)};
 static const struct {
    const char *name;
    gn_type type;
-} types[] = {{"i32", {32, 1}}, {"bool", {1, 1}}};
+} types[GN_TYPE_COUNT] = {{"i32", {32, 1}}, {"bool", {1, 1}}};
 
 /* Every name starts with a small letter, which makes the first test a quick way out. */
 static bool is_named(const char *known, const char *name, size_t length)
@@ -27,18 +27,23 @@ static bool is_named(const char *known, const char *name, size_t length)
           strncasecmp(known, name, length) == 0 && strlen(known) == length;
 }
 
+uint32_t gn_type_number(gn_type type)
+{
+   uint32_t number = 0;
+   while (number < GN_TYPE_COUNT && !gn_same_type(types[number].type, type))
+      number++;
+   return number;
+}
+
 const char *gn_type_name(gn_type type)
 {
-   for (size_t i = 0; i < GN_COUNT_OF(types); i++) {
-      if (gn_same_type(types[i].type, type))
-         return types[i].name;
-   }
-   return NULL;
+   uint32_t number = gn_type_number(type);
+   return number < GN_TYPE_COUNT ? types[number].name : NULL;
 }
 
 gn_type gn_type_named(const char *name, size_t length)
 {
-   for (size_t i = 0; i < GN_COUNT_OF(types); i++) {
+   for (size_t i = 0; i < GN_TYPE_COUNT; i++) {
       if (is_named(types[i].name, name, length))
          return types[i].type;
    }

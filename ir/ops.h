@@ -18,6 +18,10 @@ static inline bool gn_same_type(gn_type a, gn_type b)
    return a.bits == b.bits && a.lanes == b.lanes;
 }
 
+#define GN_TYPE_COUNT 2
+
+/* Numbers the types of values from 0; GN_TYPE_COUNT for anything else. */
+uint32_t gn_type_number(gn_type type);
 /* "bool" or "i32"; NULL for anything that is not the type of a value. */
 const char *gn_type_name(gn_type type);
 /* GN_VOID if there is no such type. */

@@ -14,15 +14,17 @@ typedef struct {
 } gn_pass;
 
 /* The numbers are stored in corpora: never change or reuse one. */
-#define GN_PASSES(X) \
-   X(sweep, 2)       \
-   X(dce, 3)         \
-   X(to_ssa, 4)      \
-   X(from_ssa, 5)    \
-   X(copy_prop, 6)   \
-   X(remove_phis, 7) \
-   X(fold, 8)        \
-   X(cse, 9)         \
+#define GN_PASSES(X)          \
+   X(structurize, 0)          \
+   X(structurize_dispatch, 1) \
+   X(sweep, 2)                \
+   X(dce, 3)                  \
+   X(to_ssa, 4)               \
+   X(from_ssa, 5)             \
+   X(copy_prop, 6)            \
+   X(remove_phis, 7)          \
+   X(fold, 8)                 \
+   X(cse, 9)                  \
    X(cleanup, 10)
 
 #define GN_DECLARE_PASS(id, number) extern const gn_pass gn_pass_##id;

@@ -1,0 +1,31 @@
+/* Rebuilds a function in the shape of a structure. */
+#pragma once
+
+#include "ir/ir.h"
+#include "passes/structurizer/structure.h"
+
+/* Drops the blocks that the structure lacks, keeps the phis right, and frees the items. Values may
+ * afterwards not dominate their uses. Returns whether anything is routed; if not, they all do. */
+bool gn_apply_structure(gn_function *function, gn_structure structure, gn_context *scratch);
+
+/* Gives phis to values that routing has cut off from their uses. */
+void gn_repair_dominance(gn_function *function, gn_context *scratch);
+
+/* ---- Between apply.c and carry.c ---- */
+
+/* An edge of the old graph. */
+typedef struct {
+   const gn_block *target;
+   uint32_t phi_slot;
+   uint32_t route;
+} gn_old_edge;
+
+/* What a block of the new graph does. */
+typedef struct {
+   gn_old_edge edges[2];
+   gn_instr *selector; /* where both old edges start on one new edge: true for the first */
+   bool routes;        /* it tests `next`, and no old edge starts in it */
+} gn_role;
+
+/* Gives every phi operands for its new predecessors, and each routing block's test its `next`. */
+void gn_carry_values(gn_function *function, const gn_role *roles, gn_context *scratch);

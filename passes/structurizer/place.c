@@ -1,0 +1,249 @@
+/* Decides where each fork of a reducible graph goes.
+ *
+ * A fork with one way in stands at the end of that way. A merge follows the subtree of its
+ * dominator. Both hold even for an *exit*, a fork outside the loop that its dominator is in:
+ * an exit that stays inside, in front of its break, needs no test to be reached. Some exits move
+ * behind the outermost loop that they leave instead.
+ *
+ * Sequences are in reverse postorder, so all jumps but a loop's repeats go forward in the text.
+ * Routes are numbered in the order in which they end, so every test on `next` is one comparison.
+ */
+#include "passes/structurizer/plan.h"
+
+typedef struct {
+   uint32_t ways_in;  /* not counting those that repeat its loop */
+   uint32_t loop;     /* the header of the innermost loop around it, its own aside */
+   uint32_t merged;   /* union-find: towards the outermost loop found around it so far */
+   uint32_t left;     /* for an exit: the outermost loop that it leaves */
+   uint32_t ways_out; /* of its dominator subtree */
+   uint32_t repeated; /* the lowest rank among the loops that its subtree repeats */
+   /* For a loop: the exit chosen to follow it, and the rank from which merging exits follow it. */
+   uint32_t best_exit, moved_from;
+   uint32_t parent; /* the fork in whose arms or sequences it stands */
+   bool moved;
+   uint32_t inner_routes, all_routes; /* used before its own; with its own and those behind it */
+} node;
+
+typedef struct {
+   const gn_fork *forks;
+   const gn_graph *graph;
+   const gn_dominance *dominance;
+   gn_context *scratch;
+   node *nodes;
+   gn_place *places;
+   gn_indices body;
+} placer;
+
+static uint32_t outermost(placer *p, uint32_t fork)
+{
+   node *nodes = p->nodes;
+   while (nodes[fork].merged != fork)
+      fork = nodes[fork].merged = nodes[nodes[fork].merged].merged;
+   return fork;
+}
+
+static void count_ways(placer *p, uint32_t fork)
+{
+   node *nodes = p->nodes;
+   gn_foreach_successor(target, p->graph, fork) {
+      bool repeats = gn_dominates(p->dominance, target, fork);
+      if (repeats) {
+         p->places[target].heads_loop = true;
+         nodes[fork].repeated = GN_MIN(nodes[fork].repeated, p->dominance->rank[target]);
+      } else {
+         nodes[target].ways_in++;
+      }
+      nodes[fork].ways_out++;
+      nodes[repeats ? target : p->dominance->parent[target]].ways_out--;
+   }
+   if (fork != 0) {
+      node *parent = &nodes[p->dominance->parent[fork]];
+      parent->ways_out += nodes[fork].ways_out;
+      parent->repeated = GN_MIN(parent->repeated, nodes[fork].repeated);
+   }
+}
+
+/* What a switch's or hub's test leads to directly, by no edge of the graph, cannot be jumped to. */
+static bool continues_a_test(const placer *p, uint32_t fork)
+{
+   const gn_fork *above = &p->forks[p->dominance->parent[fork]];
+   const gn_way *way = &above->ways[above->ways[0].to != fork];
+   return way->to == fork && way->successor == GN_NONE;
+}
+
+/* Call this once the loops inside the fork's own loop are merged, and before that one is. */
+static void note_if_exit(placer *p, uint32_t fork)
+{
+   uint32_t dominator = p->dominance->parent[fork], top = outermost(p, dominator);
+   if (p->places[top].heads_loop && top != p->nodes[fork].loop && !continues_a_test(p, fork))
+      p->nodes[fork].left = top;
+}
+
+static void add_sources_to_loop(placer *p, uint32_t fork, uint32_t header)
+{
+   gn_foreach_predecessor(source, p->graph, fork) {
+      if (!gn_is_reachable(p->dominance, source) || !gn_dominates(p->dominance, header, source))
+         continue;
+      uint32_t member = outermost(p, source);
+      if (member != header && p->nodes[member].loop == GN_NONE) {
+         p->nodes[member].loop = header;
+         gn_push(p->scratch, &p->body, member);
+      }
+   }
+}
+
+static void find_loop(placer *p, uint32_t header)
+{
+   p->body.count = 0;
+   add_sources_to_loop(p, header, header);
+   for (uint32_t i = 0; i < p->body.count; i++)
+      add_sources_to_loop(p, p->body.items[i], header);
+   gn_foreach(member, &p->body)
+      note_if_exit(p, *member);
+   gn_foreach(member, &p->body)
+      p->nodes[*member].merged = header;
+}
+
+/* Of two exits from a loop that leads nowhere else: a merge gains most from being broken to. */
+static bool is_better_ending(const placer *p, uint32_t exit, uint32_t other)
+{
+   bool merges = p->nodes[exit].ways_in > 1, other_merges = p->nodes[other].ways_in > 1;
+   return merges != other_merges
+             ? merges
+             : p->dominance->subtree_size[exit] > p->dominance->subtree_size[other];
+}
+
+/* Called in reverse postorder. */
+static void consider_exit(placer *p, uint32_t exit)
+{
+   const node *self = &p->nodes[exit];
+   node *loop = &p->nodes[self->left];
+   uint32_t dominator = p->dominance->parent[exit];
+   uint32_t innermost = p->places[dominator].heads_loop ? dominator : p->nodes[dominator].loop;
+
+   if (innermost != self->left) {
+      /* One of its sources may have moved out of an inner loop, and it has to come after that. */
+      if (self->ways_in > 1)
+         loop->moved_from = GN_MIN(loop->moved_from, p->dominance->rank[exit]);
+   } else if (loop->ways_out == 0) {
+      if (self->ways_out == 0 &&
+          (loop->best_exit == GN_NONE || is_better_ending(p, exit, loop->best_exit)))
+         loop->best_exit = exit;
+   } else if (self->ways_out > 0) {
+      loop->best_exit = exit;
+   }
+}
+
+/* Behind a loop that has other ways out, an exit needs a guard. That pays only if, left inside,
+ * it would need a test as well: to tell its repeat of an outer loop from its other jumps. */
+static void settle_best_exit(placer *p, node *loop)
+{
+   if (loop->best_exit == GN_NONE)
+      return;
+   node *exit = &p->nodes[loop->best_exit];
+   uint32_t rank = p->dominance->rank[loop->best_exit];
+   exit->moved = exit->ways_out >= loop->ways_out || (exit->repeated < rank && exit->ways_out > 1);
+   if (exit->moved)
+      loop->moved_from = GN_MIN(loop->moved_from, rank);
+}
+
+static uint32_t own_routes(const placer *p, uint32_t fork)
+{
+   if (p->forks[fork].hub != fork)
+      return 1;
+   while (p->forks[p->forks[fork].ways[1].to].hub == p->forks[fork].hub)
+      fork = p->forks[fork].ways[1].to;
+   return p->forks[fork].bound + 1;
+}
+
+/* Called in postorder, so that prepending builds each sequence in reverse postorder. */
+static void attach(placer *p, uint32_t fork)
+{
+   node *self = &p->nodes[fork];
+   gn_place *place = &p->places[fork];
+   self->all_routes += self->inner_routes + own_routes(p, fork);
+   if (fork == 0)
+      return;
+
+   self->moved |= self->left != GN_NONE && self->ways_in > 1 &&
+                  p->dominance->rank[fork] >= p->nodes[self->left].moved_from;
+   self->parent = self->moved ? self->left : p->dominance->parent[fork];
+   node *parent = &p->nodes[self->parent];
+   *(self->moved ? &parent->all_routes : &parent->inner_routes) += self->all_routes;
+
+   place->nested = !self->moved && self->ways_in == 1;
+   if (!place->nested) {
+      gn_place *above = &p->places[self->parent];
+      uint32_t *first = self->moved ? &above->first_behind : &above->first_merge;
+      place->following = *first;
+      *first = fork;
+   }
+}
+
+/* A fork's range holds its arms' routes, its merges', its own, and those behind its loop. */
+static void number_routes(placer *p)
+{
+   struct {
+      uint32_t nested, merges, behind;
+   } *unused = gn_alloc_unset(p->scratch, GN_KIND_DATA, p->graph->block_count * sizeof(*unused));
+
+   for (uint32_t rank = 0; rank < p->dominance->reachable_count; rank++) {
+      uint32_t fork = p->dominance->order[rank], start = 0;
+      const node *self = &p->nodes[fork];
+      gn_place *place = &p->places[fork];
+      if (fork != 0) {
+         uint32_t *cursor = self->moved     ? &unused[self->parent].behind
+                            : place->nested ? &unused[self->parent].nested
+                                            : &unused[self->parent].merges;
+         start = *cursor;
+         *cursor += self->all_routes;
+      }
+      place->first_route = start + self->inner_routes;
+      place->end_route = place->first_route + own_routes(p, fork);
+      unused[fork].nested = unused[fork].merges = start;
+      unused[fork].behind = place->end_route;
+      gn_foreach_successor(target, p->graph, fork)
+         unused[fork].merges += p->places[target].nested && p->nodes[target].parent == fork
+                                   ? p->nodes[target].all_routes
+                                   : 0;
+   }
+}
+
+gn_place *gn_place_forks(void *owner, const gn_forks *forks)
+{
+   uint32_t count = forks->forks.count, reachable = forks->dominance->reachable_count;
+   const uint32_t *order = forks->dominance->order;
+   placer p = {.forks = forks->forks.items, .graph = forks->graph, .dominance = forks->dominance};
+   p.places = gn_array_unset(owner, gn_place, count);
+   p.scratch = gn_context_create(owner);
+   p.nodes = gn_array_unset(p.scratch, node, count);
+   for (uint32_t i = 0; i < count; i++) {
+      p.places[i] = (gn_place){.first_merge = GN_NONE, .first_behind = GN_NONE};
+      p.nodes[i] = (node){.loop = GN_NONE,
+                          .merged = i,
+                          .left = GN_NONE,
+                          .repeated = GN_NONE,
+                          .best_exit = GN_NONE,
+                          .moved_from = GN_NONE};
+   }
+
+   for (uint32_t rank = reachable; rank-- > 0;) {
+      count_ways(&p, order[rank]);
+      if (p.places[order[rank]].heads_loop)
+         find_loop(&p, order[rank]);
+   }
+   for (uint32_t rank = 1; rank < reachable; rank++) {
+      if (p.nodes[order[rank]].loop == GN_NONE)
+         note_if_exit(&p, order[rank]);
+      if (p.nodes[order[rank]].left != GN_NONE)
+         consider_exit(&p, order[rank]);
+   }
+   for (uint32_t rank = 0; rank < reachable; rank++)
+      settle_best_exit(&p, &p.nodes[order[rank]]);
+   for (uint32_t rank = reachable; rank-- > 0;)
+      attach(&p, order[rank]);
+   number_routes(&p);
+
+   gn_free(p.scratch);
+   return p.places;
+}
