@@ -1,4 +1,4 @@
-/* The stages, in order. */
+/* The stages, in order. Each form of the code is freed once the next is made. */
 #include "backend/compile.h"
 
 #include "backend/compile/allocate.h"
@@ -6,7 +6,7 @@
 #include "ir/clone.h"
 #include "passes/pass.h"
 
-static mir_code *select_code(gn_context *work, const gn_shader *original)
+static mir_code *selected_code(gn_context *work, const gn_shader *original)
 {
    gn_context *preparation = gn_context_create(work);
    gn_shader *shader = gn_clone_shader(preparation, original, preparation);
@@ -22,6 +22,20 @@ static mir_code *select_code(gn_context *work, const gn_shader *original)
    return code;
 }
 
+static mir_code *lowered_code(gn_context *work, const gn_shader *shader, uint32_t register_limit,
+                              uint32_t *spill_count)
+{
+   gn_context *stage = gn_context_create(work);
+   const mir_code *selected = selected_code(stage, shader);
+   const mir_allocation *allocation =
+      gn_mir_allocate(stage, selected, gn_mir_liveness(stage, selected), register_limit);
+   mir_code *code = gn_give(work, gn_mir_lower(stage, selected, allocation));
+
+   *spill_count = allocation->spill_count;
+   gn_free(stage);
+   return code;
+}
+
 gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_options *options,
                        gn_context *scratch)
 {
@@ -33,15 +47,13 @@ gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_op
               GN_MIN_REGISTER_LIMIT, GN_MAX_REGISTER_LIMIT);
 
    gn_context *work = gn_context_create(scratch);
-   mir_code *selected = select_code(work, shader);
-   mir_allocation *allocation =
-      gn_mir_allocate(work, selected, gn_mir_liveness(work, selected), limit);
-   mir_code *lowered = gn_mir_lower(work, selected, allocation);
+   uint32_t spill_count;
+   mir_code *lowered = lowered_code(work, shader, limit, &spill_count);
    mir_layout *layout = gn_mir_lay_out(work, lowered, gn_mir_schedule(work, lowered));
    gn_program *program = gn_mir_encode(work, lowered, layout);
 
-   program->spill_count = allocation->spill_count;
-   program->tls_size = allocation->spill_count << MIR_WORD_SHIFT;
+   program->spill_count = spill_count;
+   program->tls_size = spill_count << MIR_WORD_SHIFT;
    for (unsigned axis = 0; axis < GN_COUNT_OF(program->local_size); axis++)
       program->local_size[axis] = 1;
    gn_give(owner, program);

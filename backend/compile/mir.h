@@ -170,5 +170,6 @@ void gn_mir_simplify(gn_function *function, gn_context *scratch);
 /* Merges chains of additions and multiplications by constants. */
 void gn_mir_reassociate(gn_function *function);
 
-/* Code on values for the reachable blocks of a function that has no registers. */
+/* Code on values for the reachable blocks of a function that has no registers. The function may
+ * then only be freed. */
 mir_code *gn_mir_select(gn_context *scratch, gn_function *function);

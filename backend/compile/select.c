@@ -63,6 +63,14 @@ static mir_operand new_value(mir_code *code)
    return (mir_operand){MIR_VALUE, code->values.count - 1};
 }
 
+void gn_mir_number_values(mir_code *code, const gn_block *block)
+{
+   gn_foreach_instr(instr, block) {
+      if (gn_has_result(instr) && gn_mir_operand_of(instr).kind == MIR_VALUE)
+         instr->index = new_value(code).number;
+   }
+}
+
 static mir_instr by_rule(const gn_instr *instr, mir_operand dest)
 {
    const rule *chosen = &rules[instr->op];

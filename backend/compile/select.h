@@ -3,7 +3,8 @@
 
 #include "backend/compile/mir.h"
 
-/* An instruction of the IR keeps its index as the number of its value. */
+/* Makes a value for each instruction that needs one, and sets its index to the value's number. */
+void gn_mir_number_values(mir_code *code, const gn_block *block);
 mir_operand gn_mir_operand_of(const gn_instr *value);
 
 void gn_mir_emit(mir_code *code, mir_instr instr);
