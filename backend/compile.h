@@ -4,7 +4,7 @@
 #include "backend/program.h"
 #include "ir/ir.h"
 
-/* With one register, every value lives in memory. */
+/* One register is enough for the spill code of any program. */
 #define GN_MIN_REGISTER_LIMIT 1
 #define GN_MAX_REGISTER_LIMIT 16
 

@@ -217,7 +217,7 @@ gn_program *gn_mir_encode(void *owner, const mir_code *code, const mir_layout *l
    uint64_t size = count ? ((uint64_t)layout->addresses[count] + 1) * GN_QUADWORD : 0;
 
    if (size > UINT32_MAX)
-      gn_fail(owner, GN_OVER_LIMIT, "the code would be over 4 GiB, the most that a shader can be");
+      gn_fail(owner, GN_OVER_LIMIT, "the code would be over the limit of 4 GiB");
    gn_program *program = gn_alloc(owner, GN_KIND_PROGRAM, sizeof(gn_program) + size);
    encoder e = {.code = code, .layout = layout, .program = program};
 
