@@ -3,6 +3,7 @@ cmocka = dependency('cmocka')
 test_support = static_library(
   'test-support',
   'support/assemble.c',
+  'support/compiled.c',
   'support/support.c',
   c_args: '-DGN_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [gnarl_dep, cmocka],
@@ -10,8 +11,10 @@ test_support = static_library(
 
 unit_tests = [
   'backend/check',
+  'backend/compile',
   'backend/disassemble',
   'backend/floating',
+  'backend/programs',
   'backend/random_code',
   'backend/simulate',
   'backend/vectors',

@@ -186,7 +186,8 @@ mir_code *gn_mir_select(gn_context *scratch, gn_function *function)
       .landings = gn_array(scratch, uint32_t, function->graph->block_count),
    };
 
-   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count) {
+   GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count)
+   {
       gn_mir_number_values(code, function->blocks[block]);
       if (!continues_predecessor(&f, block))
          f.numbers[block] = reserve_block(&f);

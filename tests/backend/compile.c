@@ -12,8 +12,8 @@ enum {
    FUEL = 4096
 };
 
-static const uint32_t edge_values[] = {0, 1, 5, 31, 32, 0x7fff, 0x8000, 0xffff8000, 0xffff7fff,
-                                       0x7fffffff, 0x80000000, 0xffffffff};
+static const uint32_t edge_values[] = {
+   0, 1, 5, 31, 32, 0x7fff, 0x8000, 0xffff8000, 0xffff7fff, 0x7fffffff, 0x80000000, 0xffffffff};
 
 /* Every buffer begins with `a` and `b`, and goes on with words of its own. */
 static gn_memory input_of(gn_context *heap, uint32_t a, uint32_t b)
@@ -91,8 +91,9 @@ static void build_variants(gn_builder *b, gn_op op, gn_type any, const uint32_t 
    for (unsigned constants = 0; constants < 1u << info->arity; constants++) {
       gn_instr *in[GN_MAX_ARITY] = {0};
       for (unsigned i = 0; i < info->arity; i++)
-         in[i] = operand_for(b, info->operands[i], any,
-                             constants >> i & 1 ? gn_build_word(b, values[i % 2]) : load_word(b, i % 2));
+         in[i] =
+            operand_for(b, info->operands[i], any,
+                        constants >> i & 1 ? gn_build_word(b, values[i % 2]) : load_word(b, i % 2));
       gn_instr *result = gn_build(b, op, in[0], in[1], in[2]);
       if (gn_same_type(result->type, GN_BOOL))
          result = gn_build(b, GN_OP_SELECT, result, load_word(b, 2), load_word(b, 3));
@@ -126,7 +127,8 @@ static void a_program_without_effects_has_no_code(void **state)
 
 static void an_empty_endless_loop_is_one_jump(void **state)
 {
-   gn_program *program = compile_checked(*state, shader_from(*state, "cfg g\n0: 1\n1: 2\n2: 1"), 16);
+   gn_program *program =
+      compile_checked(*state, shader_from(*state, "cfg g\n0: 1\n1: 2\n2: 1"), 16);
    const gn_code *code = gn_decode(*state, program);
    assert_int_equal(code->bundle_count, 1);
    assert_int_equal(code->bundles[0].branch.condition, GN_BRANCH_ALWAYS);
@@ -208,8 +210,8 @@ static gn_shader *rotation(gn_context *heap, uint32_t count, uint32_t step)
    for (uint32_t i = 0; i < count; i++)
       phis[i] = gn_build_phi(function, loop.block, GN_WORD);
    for (uint32_t i = 0; i < count; i++) {
-      gn_use_set(&phis[i]->operands[0], gn_build(&entry, GN_OP_XOR, load_word(&entry, i),
-                                                 gn_build_word(&entry, i), NULL));
+      gn_use_set(&phis[i]->operands[0],
+                 gn_build(&entry, GN_OP_XOR, load_word(&entry, i), gn_build_word(&entry, i), NULL));
       gn_use_set(&phis[i]->operands[1], phis[(i + step) % count]);
       store_word(&exit, i, phis[i]);
    }
@@ -246,7 +248,10 @@ static void more_values_than_liveness_follows_cross_a_loop(void **state)
 
 static void a_switch_finds_each_case(void **state)
 {
-   enum { CASES = 40000, TARGETS = 90 };
+   enum {
+      CASES = 40000,
+      TARGETS = 90
+   };
    char *text;
    size_t size;
    FILE *out = open_memstream(&text, &size);

@@ -14,7 +14,8 @@ static void check_case(gn_context *heap, const gn_case *c, uint32_t limit, tally
    uint32_t stores = 0;
 
    gn_foreach(input, &c->inputs)
-      stores += assert_same_stores(heap, c->shader, program, input, gn_fuel_for(c->shader->main->graph));
+      stores +=
+         assert_same_stores(heap, c->shader, program, input, gn_fuel_for(c->shader->main->graph));
    total->programs++;
    total->with_stores += stores > 0;
    total->with_spills += program->spill_count > 0;
