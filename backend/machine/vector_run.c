@@ -9,7 +9,7 @@
 #define TOLERANCE 0.00001
 
 enum {
-   FUEL = 1 << 26
+   FUEL = 1 << 24
 };
 
 typedef struct {

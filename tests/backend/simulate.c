@@ -230,6 +230,17 @@ static void endless_code_logs_its_global_stores(void **state)
    }
 }
 
+static void local_storage_avoids_mapped_memory(void **state)
+{
+   gn_program *program = ASSEMBLE(*state, based(ACCESS(MOV, A0, 0), GN_ARGUMENT_STORAGE), STORE_A0);
+   uint64_t usual = run_program(*state, program, QUAD(0), QUAD(0)).memory[1].halves[0];
+   gn_quad output, unused;
+   gn_region regions[] = {{OUTPUT, GN_QUADWORD, &output}, {usual, GN_QUADWORD, &unused}};
+   gn_launch launch = {.memory = {regions, 2}, .groups = {1, 1, 1}, .fuel = 2};
+   assert_true(gn_simulate(*state, gn_decode(*state, program), &launch)->finished);
+   assert_true(output.halves[0] >= usual + GN_QUADWORD);
+}
+
 static const char *fault_of(gn_context *heap, gn_program *program)
 {
    program->tls_size = 4;
@@ -263,6 +274,8 @@ static void faults(void **state)
    job greedy = {.program = ASSEMBLE(*state, BARRIER)};
    greedy.program->tls_size = UINT32_MAX;
    assert_int_equal(must_fail(*state, simulate, &greedy).failure, GN_OVER_LIMIT);
+   greedy.program->local_size[2] = GN_MAX_THREADS + 1;
+   assert_string_equal(must_fail(*state, simulate, &greedy).rule, "program/threads");
 }
 
 int main(void)
@@ -274,6 +287,7 @@ int main(void)
       heap_test(units_of_a_stage_run_in_parallel),
       heap_test(unset_state_is_junk),
       heap_test(endless_code_logs_its_global_stores),
+      heap_test(local_storage_avoids_mapped_memory),
       heap_test(faults),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

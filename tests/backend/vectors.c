@@ -100,6 +100,14 @@ static void cases_say_what_differed(void **state)
                        "simulate/unmapped: case 1: bundle @1: st_32 reaches unmapped address 10");
 }
 
+static void endless_code_fails(void **state)
+{
+   const char *text = header_and(*state, CASE "end");
+   gn_test_vector *vector = gn_read_vectors(*state, text, strlen(text), GN_CASES_REQUIRED)->items;
+   vector->program = ASSEMBLE(*state, compact_jump(GN_TAG_ALU_1, -1));
+   assert_string_equal(must_fail(*state, run_vector, vector).rule, "vector/fuel");
+}
+
 static void bad_files_name_the_place_and_cause(void **state)
 {
    assert_after_header("", "1:1: the vector has no case to run");
@@ -160,6 +168,7 @@ int main(void)
    const struct CMUnitTest tests[] = {
       heap_test(foreign_vectors_pass_until_changed),
       heap_test(cases_say_what_differed),
+      heap_test(endless_code_fails),
       heap_test(bad_files_name_the_place_and_cause),
       heap_test(written_code_reads_back),
       heap_test(damaged_text_is_safe),
