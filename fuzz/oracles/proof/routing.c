@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
    gn_edge_proof *proof;
    const gn_function *function;
-   uint32_t *kin;     /* by index: union-find over values that phis link */
+   uint32_t *kin;     /* by index: union-find over values that may be copies of each other */
    bool *is_routing;  /* by the index of a family's root */
    station *stations; /* by block of the result */
    GN_VECTOR(evaluation) evaluations;
@@ -126,36 +126,42 @@ static uint32_t family_of(const journey *way, const gn_instr *value)
    return at;
 }
 
-/* Only the pass's own constants and selects make routing values. */
-static bool sets_route(const journey *way, const gn_instr *value)
-{
-   return gn_is_added(way->proof, value) && (value->op == GN_OP_CONST || value->op == GN_OP_SELECT);
-}
-
 static bool is_routing(const journey *way, const gn_instr *value)
 {
-   return sets_route(way, value) || way->is_routing[family_of(way, value)];
+   return way->is_routing[family_of(way, value)];
 }
 
-static void link_operands(journey *way, const gn_instr *phi)
+static bool sets_route(const journey *way, const gn_instr *value)
 {
-   uint32_t family = family_of(way, phi);
-   gn_foreach_operand(use, phi) {
-      if (use->value->op != GN_OP_UNDEF) {
-         uint32_t other = family_of(way, use->value);
-         way->is_routing[other] |= way->is_routing[family] || sets_route(way, use->value);
+   return (value->op == GN_OP_CONST || value->op == GN_OP_SELECT) && is_routing(way, value);
+}
+
+static void link_sources(journey *way, const gn_instr *merge, uint32_t first_operand)
+{
+   uint32_t family = family_of(way, merge);
+   for (uint32_t i = first_operand; i < merge->operand_count; i++) {
+      if (gn_operand(merge, i)->op != GN_OP_UNDEF) {
+         uint32_t other = family_of(way, gn_operand(merge, i));
+         way->is_routing[other] |= way->is_routing[family];
          family = way->kin[family] = other;
       }
    }
 }
 
-static void find_routing_phis(journey *way)
+/* The routing values are those that phis and added selects link to the pass's own constants. */
+static void find_routing_values(journey *way)
 {
    for (uint32_t i = 0; i < way->function->index_count; i++)
       way->kin[i] = i;
    gn_foreach_block(block, way->function) {
-      gn_foreach_phi(phi, block)
-         link_operands(way, phi);
+      gn_foreach_instr(instr, block) {
+         if (instr->op == GN_OP_PHI)
+            link_sources(way, instr, 0);
+         else if (gn_is_added(way->proof, instr) && instr->op == GN_OP_SELECT)
+            link_sources(way, instr, 1);
+         else if (gn_is_added(way->proof, instr) && instr->op == GN_OP_CONST)
+            way->is_routing[family_of(way, instr)] = true;
+      }
    }
    gn_foreach_block(block, way->function) {
       gn_foreach_phi(phi, block) {
@@ -349,7 +355,7 @@ void gn_prove_routing(gn_edge_proof *proof)
       .stations = gn_array(proof, station, function->graph->block_count),
    };
    gn_traveller *travellers = gn_array_unset(proof, gn_traveller, proof->block_count + 1);
-   find_routing_phis(&way);
+   find_routing_values(&way);
 
    enter(&way, set_out(proof, &travellers[proof->block_count], CALLER), 0, 0);
    move_crowds(&way, 0, travellers);
