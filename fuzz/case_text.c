@@ -112,7 +112,7 @@ static bool parse_record_line(gn_case *fuzz_case, gn_lexer *lexer)
          continue;
       const char **value = record_field(&fuzz_case->record, field);
       if (*value)
-         gn_fail_input(fuzz_case, position, "a second `%s` line", record_fields[field].keyword);
+         gn_fail_input(fuzz_case, position, "a second '%s' line", record_fields[field].keyword);
       *value = gn_lex_string(lexer, fuzz_case, "a word, or text in quotes");
       gn_lex_end_line(lexer);
       return true;
@@ -127,11 +127,11 @@ static void parse_schedule(gn_case *fuzz_case, gn_lexer *lexer)
       gn_step step = {.number = gn_step_named(name.text, name.length)};
 
       if (step.number == GN_NONE)
-         gn_fail_input(fuzz_case, name.position, "no step is called `%.*s`", GN_TOKEN_ARGS(name));
+         gn_fail_input(fuzz_case, name.position, "no step is called '%.*s'", GN_TOKEN_ARGS(name));
       if (gn_lex_take(lexer, '=')) {
          uint32_t max = gn_step_max_option(step.number);
          if (max == 0)
-            gn_fail_input(fuzz_case, name.position, "`%.*s` takes no option", GN_TOKEN_ARGS(name));
+            gn_fail_input(fuzz_case, name.position, "'%.*s' takes no option", GN_TOKEN_ARGS(name));
          step.option = (uint32_t)gn_lex_number(lexer, max, "the step's option");
       }
       gn_push(fuzz_case, &fuzz_case->schedule, step);
@@ -147,17 +147,17 @@ static void parse_heading(gn_case *fuzz_case, gn_lexer *lexer)
    if (gn_lex_take_keyword(lexer, "gnarl"))
       parse_version(lexer);
    else if (!comes_next(lexer, "shader"))
-      gn_lex_expected(lexer, "`gnarl` or `shader`");
+      gn_lex_expected(lexer, "'gnarl' or 'shader'");
 
    while (!comes_next(lexer, "shader")) {
       gn_position position = gn_lex_position(lexer);
       if (gn_lex_take_keyword(lexer, "schedule")) {
          if (has_schedule)
-            gn_fail_input(fuzz_case, position, "a second `schedule` line");
+            gn_fail_input(fuzz_case, position, "a second 'schedule' line");
          parse_schedule(fuzz_case, lexer);
          has_schedule = true;
       } else if (!parse_record_line(fuzz_case, lexer)) {
-         gn_lex_expected(lexer, "`shader`, `schedule` or a line of a finding's record");
+         gn_lex_expected(lexer, "'shader', 'schedule' or a line of a finding's record");
       }
    }
    if (!has_schedule)
@@ -221,6 +221,6 @@ gn_case *gn_parse_case(void *owner, gn_lexer *lexer, bool validate)
    }
    /* A stray line must fail the case that it was meant for, and not just the next. */
    if (!gn_lex_at_end(lexer) && !comes_next(lexer, "gnarl") && !comes_next(lexer, "shader"))
-      gn_lex_expected(lexer, "`input`, or the next case");
+      gn_lex_expected(lexer, "'input', or the next case");
    return fuzz_case;
 }

@@ -41,7 +41,7 @@ static gn_format detect_format(gn_lexer ahead)
       return GN_FORMAT_CFG;
    if (gn_lex_take_keyword(&ahead, "gnarl") || gn_lex_take_keyword(&ahead, "shader"))
       return GN_FORMAT_TEXT;
-   gn_lex_expected(&ahead, "`cfg`, `gnarl` or `shader`");
+   gn_lex_expected(&ahead, "'cfg', 'gnarl' or 'shader'");
 }
 
 static gn_lexer resume_lexer(gn_context *scratch, const gn_loader *loader)

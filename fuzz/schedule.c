@@ -1,6 +1,7 @@
 #include "fuzz/schedule.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "backend/compile.h"
 
@@ -44,7 +45,7 @@ uint32_t gn_step_named(const char *name, size_t length)
 {
    for (uint32_t number = 0; number < gn_step_number_limit(); number++) {
       const char *known = gn_step_name(number);
-      if (known && strlen(known) == length && memcmp(known, name, length) == 0)
+      if (known && strlen(known) == length && strncasecmp(known, name, length) == 0)
          return number;
    }
    return GN_NONE;

@@ -1,0 +1,13 @@
+/* Helpers for tests that load and run cases. */
+#pragma once
+
+#include "fuzz/load.h"
+#include "fuzz/run.h"
+#include "tests/support/support.h"
+
+/* Its `fuzz_case` is NULL after the last. */
+gn_loaded load_next(gn_context *heap, gn_loader *loader);
+/* The first case in some text or .cfg. */
+gn_case *case_from(gn_context *heap, const char *text);
+/* `target` may be NULL. */
+gn_verdict must_pass(gn_context *heap, const gn_case *fuzz_case, const gn_target *target);
