@@ -19,6 +19,7 @@ typedef struct {
    gn_inputs inputs;     /* running needs at least one */
    gn_schedule schedule; /* may be empty */
    gn_record record;
+   bool awaits_default_inputs; /* beside its own; only a loader that skips inputs leaves it set */
 } gn_case;
 
 /* With no shader, input or step yet. */

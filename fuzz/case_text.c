@@ -80,6 +80,8 @@ void gn_print_case(FILE *out, const gn_case *fuzz_case, gn_context *scratch)
             print_buffer(out, buffer, input->buffers[buffer]);
       }
    }
+   if (fuzz_case->awaits_default_inputs)
+      fputs("input default\n", out);
 }
 
 /* ---- Parsing ---- */
@@ -207,18 +209,28 @@ static void parse_buffer(gn_case *fuzz_case, gn_lexer *lexer)
    gn_free(given.items);
 }
 
+static void parse_input(gn_case *fuzz_case, gn_lexer *lexer)
+{
+   bool is_default = gn_lex_take_keyword(lexer, "default");
+
+   gn_lex_end_line(lexer);
+   if (is_default) {
+      fuzz_case->awaits_default_inputs = true;
+      return;
+   }
+   gn_case_add_input(fuzz_case);
+   while (gn_lex_take_keyword(lexer, "buffer"))
+      parse_buffer(fuzz_case, lexer);
+}
+
 gn_case *gn_parse_case(void *owner, gn_lexer *lexer, bool validate)
 {
    gn_case *fuzz_case = gn_case_create(owner);
 
    parse_heading(fuzz_case, lexer);
    fuzz_case->shader = gn_parse_shader(fuzz_case, lexer, validate);
-   while (gn_lex_take_keyword(lexer, "input")) {
-      gn_lex_end_line(lexer);
-      gn_case_add_input(fuzz_case);
-      while (gn_lex_take_keyword(lexer, "buffer"))
-         parse_buffer(fuzz_case, lexer);
-   }
+   while (gn_lex_take_keyword(lexer, "input"))
+      parse_input(fuzz_case, lexer);
    /* A stray line must fail the case that it was meant for, and not just the next. */
    if (!gn_lex_at_end(lexer) && !comes_next(lexer, "gnarl") && !comes_next(lexer, "shader"))
       gn_lex_expected(lexer, "'input', or the next case");

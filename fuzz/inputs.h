@@ -10,3 +10,5 @@ void gn_add_default_inputs(gn_case *fuzz_case);
 /* For the standard body on `graph`: paths to a return, and into the regions that have none, which
  * together take most edges. Linear in the size of the graph. */
 void gn_add_path_inputs(gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch);
+/* Only the shortest path to a return, if there is one. */
+void gn_add_shortest_path_input(gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch);

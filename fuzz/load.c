@@ -21,8 +21,13 @@ static gn_loaded load_cfg(const gn_loader *loader, gn_lexer *lexer)
 
    fuzz_case->shader = gn_cfg_shader(fuzz_case, cfg);
    fuzz_case->schedule = gn_default_schedule(fuzz_case);
-   if (!loader->skip_inputs)
+   if (loader->skip_inputs) {
+      /* If it is printed and run after all, random inputs alone may never reach a return. */
+      gn_add_shortest_path_input(fuzz_case, cfg->graph, lexer->scratch);
+      fuzz_case->awaits_default_inputs = true;
+   } else {
       gn_add_path_inputs(fuzz_case, cfg->graph, lexer->scratch);
+   }
    return describe(fuzz_case, cfg->graph);
 }
 
@@ -30,8 +35,10 @@ static gn_loaded load_text(const gn_loader *loader, gn_lexer *lexer)
 {
    gn_case *fuzz_case = gn_parse_case(lexer->scratch, lexer, !loader->skip_validation);
 
-   if (fuzz_case->inputs.count == 0 && !loader->skip_inputs)
+   if (!loader->skip_inputs && (fuzz_case->inputs.count == 0 || fuzz_case->awaits_default_inputs)) {
       gn_add_default_inputs(fuzz_case);
+      fuzz_case->awaits_default_inputs = false;
+   }
    return describe(fuzz_case, fuzz_case->shader->main->graph);
 }
 

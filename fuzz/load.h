@@ -20,7 +20,7 @@ typedef struct {
    const void *bytes; /* the caller's */
    size_t size;
    gn_format format;
-   bool skip_inputs;     /* choose none for a program that has none: the case will not be run */
+   bool skip_inputs;     /* spend no time on choosing any: the case will not be run */
    bool skip_validation; /* of text */
 
    /* How far it has read: zero at the start. */

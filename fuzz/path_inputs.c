@@ -12,7 +12,10 @@
 #include "ir/formats/cfg.h"
 
 enum {
-   MAX_RETURNING_PATHS = 64,
+   /* However short a path is, running it takes tables of the program's size. So a larger graph is
+    * allowed fewer paths to a return, down to a floor. */
+   PATHS_TIMES_BLOCKS = 1 << 18,
+   MIN_PATHS = 8,
    MAX_ENDLESS_PATHS = 4,
    /* No new path begins once a round has cost this many times the fuel, in blocks and searching. */
    ROUND_EFFORT = 32,
@@ -136,6 +139,12 @@ static void take(walker *w, uint32_t edge)
    w->effort_left--;
 }
 
+static void take_way_out(walker *w)
+{
+   while (w->distance[w->block] > 0)
+      take(w, w->way_out[w->block]);
+}
+
 /* Returns whether the path takes a new edge. */
 static bool walk(walker *w)
 {
@@ -146,8 +155,8 @@ static bool walk(walker *w)
    }
 
    bool is_new = w->length > 0;
-   while (!w->endless && w->distance[w->block] > 0)
-      take(w, w->way_out[w->block]);
+   if (!w->endless)
+      take_way_out(w);
    return is_new;
 }
 
@@ -175,7 +184,7 @@ static void add_round(gn_case *fuzz_case, walker *w, bool endless, uint32_t max_
       add_input(fuzz_case, w);
 }
 
-void gn_add_path_inputs(gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch)
+static walker start_walker(const gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch)
 {
    uint32_t blocks = graph->block_count;
    walker w = {
@@ -194,7 +203,24 @@ void gn_add_path_inputs(gn_case *fuzz_case, const gn_graph *graph, gn_context *s
    };
 
    measure_ways_out(&w);
+   return w;
+}
+
+void gn_add_path_inputs(gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch)
+{
+   walker w = start_walker(fuzz_case, graph, scratch);
+
    if (w.distance[0] != GN_NONE)
-      add_round(fuzz_case, &w, false, MAX_RETURNING_PATHS);
+      add_round(fuzz_case, &w, false, GN_MAX(PATHS_TIMES_BLOCKS / graph->block_count, MIN_PATHS));
    add_round(fuzz_case, &w, true, MAX_ENDLESS_PATHS);
+}
+
+void gn_add_shortest_path_input(gn_case *fuzz_case, const gn_graph *graph, gn_context *scratch)
+{
+   walker w = start_walker(fuzz_case, graph, scratch);
+
+   if (w.distance[0] != GN_NONE) {
+      take_way_out(&w);
+      add_input(fuzz_case, &w);
+   }
 }

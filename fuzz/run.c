@@ -204,8 +204,8 @@ static void run_all(gn_context *context, void *data)
    announce(run, "start");
    if (run->fuzz_case->inputs.count == 0)
       gn_fail(context, GN_OVER_LIMIT, "a case needs at least one input");
-   if (!gn_heap_find(context, (uintptr_t)context))
-      gn_fail(context, GN_OVER_LIMIT, "a case can only be run in a checked heap");
+   if (!gn_heap_find(context, (uintptr_t)run->fuzz_case->shader))
+      gn_fail(context, GN_OVER_LIMIT, "a case can only be run in its own heap, a checked one");
    gn_schedule steps = plan_steps(run);
    start(run);
 

@@ -1,23 +1,21 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "fuzz/case_bytes.h"
 #include "fuzz/case_text.h"
+#include "fuzz/round_trip.h"
 #include "ir/formats/cfg.h"
 #include "tests/support/cases.h"
 
 #define SHADER "shader s\nbuffers 2\nfunction main {\nb0:\n return\n}\n"
 
+static void print_case(FILE *out, const void *fuzz_case, gn_context *scratch)
+{
+   gn_print_case(out, fuzz_case, scratch);
+}
+
 static char *text_of_case(gn_context *heap, const gn_case *fuzz_case)
 {
-   char *text;
-   size_t size;
-   FILE *out = open_memstream(&text, &size);
-   gn_print_case(out, fuzz_case, heap);
-   fclose(out);
-   char *copy = gn_copy_string(heap, GN_KIND_STRING, text, size);
-   free(text);
-   return copy;
+   return gn_printed(heap, print_case, fuzz_case).chars;
 }
 
 static void a_case_reads_back_as_it_prints(void **state)
@@ -174,14 +172,16 @@ static void paths_take_every_edge_and_all_give_a_verdict(void **state)
    }
 }
 
-static void a_graph_printed_without_inputs_is_still_executed(void **state)
+static void a_graph_printed_without_its_paths_is_still_executed(void **state)
 {
-   static const char text[] = "cfg g\n0: 1 2\n1: 2 3\n2: 1\n3:";
+   /* A maze: random inputs keep falling back to the start. */
+   static const char text[] = "cfg g\n0: 0 0 1 0\n1: 0 2 0\n2: 3 0\n3: 0 0 4 0\n4: 0 5 0\n5: 6 0\n"
+                              "6: 0 0 7 0\n7: 0 8 0\n8:";
    gn_loader loader = {.bytes = text, .size = strlen(text), .skip_inputs = true};
    gn_case *printed = case_from(*state, text_of_case(*state, load_next(*state, &loader).fuzz_case));
    gn_verdict verdict = must_pass(*state, printed, NULL);
 
-   assert_true(verdict.finished > 1);
+   assert_true(verdict.finished > 0 && verdict.out_of_fuel > 0);
    assert_int_equal(verdict.no_verdict, 0);
 }
 
@@ -196,7 +196,7 @@ int main(void)
       heap_test(raw_bytes_are_one_case),
       heap_test(counts_are_those_of_the_graph_as_written),
       heap_test(paths_take_every_edge_and_all_give_a_verdict),
-      heap_test(a_graph_printed_without_inputs_is_still_executed),
+      heap_test(a_graph_printed_without_its_paths_is_still_executed),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Each oracle fires through gn_run_case. The callback that announces a step damages the program
  * under test, as a faulty step would. */
+#include <stdio.h>
 #include <string.h>
 
 #include "fuzz/oracles/inventory.h"
