@@ -7,8 +7,6 @@
  */
 #include "fuzz/run.h"
 
-#include <string.h>
-
 #include "backend/compile.h"
 #include "backend/machine/check.h"
 #include "fuzz/oracles/balance.h"
@@ -92,7 +90,7 @@ static void check_after_step(runner *run, gn_step step)
 
 static void run_pass(runner *run, const gn_pass *pass, gn_context *scratch)
 {
-   bool structurizes = strncmp(pass->name, "structurize", strlen("structurize")) == 0;
+   bool structurizes = pass == &gn_pass_structurize || pass == &gn_pass_structurize_dispatch;
 
    if (!structurizes || !(run->oracles & GN_ORACLE_STRUCTURE)) {
       gn_run_pass(pass, run->shader, run->home);

@@ -60,6 +60,7 @@ gn_schedule gn_default_schedule(void *owner)
 {
    gn_schedule schedule = {0};
 
+   gn_push(owner, &schedule, gn_pass_step(&gn_pass_structurize));
    gn_push(owner, &schedule, gn_pass_step(&gn_pass_cleanup));
    gn_push(owner, &schedule, gn_pass_step(&gn_pass_sweep));
    gn_push(owner, &schedule, (gn_step){.number = GN_STEP_MIDGARD});

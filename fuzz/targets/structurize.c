@@ -3,7 +3,7 @@
 static void plan(void *owner, gn_schedule *schedule)
 {
    gn_schedule_remove(schedule, GN_STEP_MIDGARD);
-   gn_schedule_require(owner, schedule, gn_pass_step(&gn_pass_sweep).number, schedule->count);
+   gn_schedule_require(owner, schedule, gn_pass_step(&gn_pass_structurize).number, schedule->count);
 }
 
 const gn_target gn_target_structurize = {
