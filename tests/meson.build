@@ -3,8 +3,8 @@ cmocka = dependency('cmocka')
 test_support = static_library(
   'test-support',
   'support/assemble.c',
-  'support/compiled.c',
   'support/cases.c',
+  'support/compiled.c',
   'support/support.c',
   c_args: '-DGN_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [gnarl_dep, cmocka],

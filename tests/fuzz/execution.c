@@ -19,14 +19,14 @@ static gn_store_log log_from(gn_context *scratch, const char *text)
 static void compare(gn_context *scratch, void *data)
 {
    const char *const *logs = data;
-   gn_compare_stores(log_from(scratch, logs[0]), log_from(scratch, logs[1]), "test/stores", 0, scratch);
+   gn_compare_stores(log_from(scratch, logs[0]), log_from(scratch, logs[1]), "test/stores", 0,
+                     scratch);
 }
 
 static void stores_agree_word_by_word_as_far_as_both_went(void **state)
 {
    static const char *const agreeing[][2] = {
-      {".", "."},         {"a1b2a3.", "b2a1a3."}, {"a1a2", "a1"},
-      {"a1", "a1a2b3."}, {"a1b1b2", "b1a1a2"},
+      {".", "."}, {"a1b2a3.", "b2a1a3."}, {"a1a2", "a1"}, {"a1", "a1a2b3."}, {"a1b1b2", "b1a1a2"},
    };
    static const char *const differing[][3] = {
       {"a1a2.", "a2a1.", "gets 0x2 instead of 0x1"},

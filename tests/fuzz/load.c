@@ -52,7 +52,8 @@ static void a_bare_shader_gets_the_defaults(void **state)
 {
    gn_case *bare = case_from(*state, SHADER);
 
-   assert_non_null(strstr(text_of_case(*state, bare), "schedule structurize cleanup sweep midgard\n"));
+   assert_non_null(
+      strstr(text_of_case(*state, bare), "schedule structurize cleanup sweep midgard\n"));
    assert_true(bare->inputs.count > 1);
    assert_string_equal(text_of_case(*state, bare), text_of_case(*state, case_from(*state, SHADER)));
    assert_int_equal(case_from(*state, "gnarl 1\nschedule\n" SHADER)->schedule.count, 0);

@@ -30,7 +30,8 @@ static size_t replay_file(gn_context *heap, const char *path, gn_format format)
    return checked;
 }
 
-static void replay_files(gn_context *heap, const char *folder, const char *pattern, gn_format format)
+static void replay_files(gn_context *heap, const char *folder, const char *pattern,
+                         gn_format format)
 {
    glob_t paths;
    size_t checked = 0;

@@ -8,12 +8,12 @@
 #include "tests/support/cases.h"
 
 /* Counts from the first word of its input down to zero, and stores each number. */
-#define COUNTDOWN                                                                                  \
-   "shader countdown\nbuffers 1\nfunction main {\n"                                                \
-   "b0:\n %zero = const i32 0\n %one = const i32 1\n %start = load i32 buffer0, %zero\n"           \
-   " jump b1\n"                                                                                    \
-   "b1:\n %n = phi i32 b0: %start, b1: %next\n %next = isub i32 %n, %one\n"                        \
-   " store buffer0, %zero, %next\n %more = ine bool %next, %zero\n branch %more, b1, b2\n"         \
+#define COUNTDOWN                                                                          \
+   "shader countdown\nbuffers 1\nfunction main {\n"                                        \
+   "b0:\n %zero = const i32 0\n %one = const i32 1\n %start = load i32 buffer0, %zero\n"   \
+   " jump b1\n"                                                                            \
+   "b1:\n %n = phi i32 b0: %start, b1: %next\n %next = isub i32 %n, %one\n"                \
+   " store buffer0, %zero, %next\n %more = ine bool %next, %zero\n branch %more, b1, b2\n" \
    "b2:\n return\n}\n"
 
 #define ENDING_INPUT "input\nbuffer 0 size 1: 3\n"
@@ -180,8 +180,8 @@ static void faults_are_found_at_their_step(void **state)
 
    for (size_t i = 0; i < GN_COUNT_OF(faults); i++) {
       char text[1024];
-      snprintf(text, sizeof(text), "gnarl 1\nschedule dce sweep midgard borrow-info\n%s%s", COUNTDOWN,
-               faults[i].input);
+      snprintf(text, sizeof(text), "gnarl 1\nschedule dce sweep midgard borrow-info\n%s%s",
+               COUNTDOWN, faults[i].input);
       gn_case *fuzz_case = case_from(*state, text);
       plot p = {gn_context_create(*state), faults[i].step, faults[i].apply};
       gn_verdict verdict =
@@ -206,14 +206,13 @@ static void every_step_passes_and_is_counted(void **state)
 
    for (uint32_t number = 0; number < gn_step_number_limit(); number++) {
       if (gn_step_name(number))
-         gn_push(fuzz_case, &fuzz_case->schedule, (gn_step){number, number == GN_STEP_MIDGARD});
+         gn_push(fuzz_case, &fuzz_case->schedule, (gn_step){.number = number});
    }
    gn_verdict verdict = must_pass(*state, fuzz_case, NULL);
    assert_int_equal(verdict.finished, 1);
    assert_int_equal(verdict.out_of_fuel, 1);
    assert_int_equal(verdict.no_verdict, 1);
    assert_int_equal(verdict.executions_checked, 2 * (fuzz_case->schedule.count + 1));
-   assert_true(verdict.shape.spills > 0);
    assert_string_equal(text_of(*state, fuzz_case->shader), before);
 }
 
@@ -245,9 +244,11 @@ static void a_target_always_runs_its_own_steps(void **state)
 
 static void the_shape_is_that_of_the_original(void **state)
 {
-   gn_shape nest = must_pass(*state, case_from(*state, "cfg g\n0: 1\n1: 2\n2: 2 3\n3: 1 4\n4: 4 5\n5:"),
-                             NULL).shape;
-   gn_shape tangle = must_pass(*state, case_from(*state, "cfg g\n0: 1 2\n1: 2 3\n2: 1\n3:"), NULL).shape;
+   gn_shape nest =
+      must_pass(*state, case_from(*state, "cfg g\n0: 1\n1: 2\n2: 2 3\n3: 1 4\n4: 4 5\n5:"), NULL)
+         .shape;
+   gn_shape tangle =
+      must_pass(*state, case_from(*state, "cfg g\n0: 1 2\n1: 2 3\n2: 1\n3:"), NULL).shape;
 
    assert_int_equal(nest.blocks, 6);
    assert_int_equal(nest.loop_depth, 2);
@@ -255,6 +256,20 @@ static void the_shape_is_that_of_the_original(void **state)
    assert_int_equal(tangle.loop_depth, 1);
    assert_true(tangle.irreducible);
    assert_int_equal(must_pass(*state, case_from(*state, COUNTDOWN), NULL).shape.instructions, 8);
+}
+
+static void the_register_limit_reaches_the_backend(void **state)
+{
+   gn_case *fuzz_case = case_from(
+      *state,
+      "gnarl 1\nschedule midgard=1\nshader wide\nbuffers 1\nfunction main {\nb0:\n"
+      " %zero = const i32 0\n %a = load i32 buffer0, %zero\n %b = load i32 buffer0, %a\n"
+      " %c = load i32 buffer0, %b\n %d = load i32 buffer0, %c\n %e = load i32 buffer0, %d\n"
+      " store buffer0, %e, %a\n store buffer0, %d, %b\n store buffer0, %c, %e\n return\n}\n");
+
+   assert_true(must_pass(*state, fuzz_case, NULL).shape.spills > 0);
+   fuzz_case->schedule.items[0].option = 0;
+   assert_int_equal(must_pass(*state, fuzz_case, NULL).shape.spills, 0);
 }
 
 static void a_case_without_inputs_does_not_pass(void **state)
@@ -279,6 +294,7 @@ int main(void)
       heap_test(every_step_passes_and_is_counted),
       heap_test(a_target_always_runs_its_own_steps),
       heap_test(the_shape_is_that_of_the_original),
+      heap_test(the_register_limit_reaches_the_backend),
       heap_test(a_case_without_inputs_does_not_pass),
       cmocka_unit_test(a_signature_can_name_a_file),
    };

@@ -22,7 +22,8 @@ gn_loaded load_next(gn_context *heap, gn_loader *loader)
 
 gn_case *case_from(gn_context *heap, const char *text)
 {
-   gn_case *fuzz_case = load_next(heap, &(gn_loader){.bytes = text, .size = strlen(text)}).fuzz_case;
+   gn_case *fuzz_case =
+      load_next(heap, &(gn_loader){.bytes = text, .size = strlen(text)}).fuzz_case;
    assert_non_null(fuzz_case);
    return fuzz_case;
 }
