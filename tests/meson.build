@@ -15,6 +15,7 @@ unit_tests = [
   'backend/compile',
   'backend/disassemble',
   'backend/floating',
+  'backend/pressure',
   'backend/programs',
   'backend/random_code',
   'backend/simulate',

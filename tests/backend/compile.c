@@ -169,6 +169,23 @@ static void neighbouring_accesses_share_an_index_that_wraps(void **state)
    assert_int_equal(writes_to(*state, program, GN_REG_A1, GN_REG_A1), 2);
 }
 
+static void a_choice_of_constants_needs_none_embedded(void **state)
+{
+   gn_shader *shader = shader_with(
+      *state, "%c = ult bool %one, %a\n%nine = const i32 9\n%x = select i32 %c, %nine, %one\n"
+              "branch %c, more, end\nmore:\n%y = select i32 %c, %zero, %one\n"
+              "%z = select i32 %c, %nine, %zero\nstore buffer1, %y, %z\njump end\n"
+              "end:\nstore buffer1, %x, %b\nreturn");
+
+   check(*state, shader, 0, 4);
+   const gn_code *code = gn_decode(*state, check(*state, shader, 2, 4));
+   uint32_t with_constants = 0;
+   for (uint32_t i = 0; i < code->bundle_count; i++)
+      with_constants += code->bundles[i].has_constants;
+   /* Only the comparison that is kept as a value has a constant first. */
+   assert_int_equal(with_constants, 1);
+}
+
 static void every_buffer_is_reached(void **state)
 {
    gn_program *program =
@@ -293,6 +310,7 @@ int main(void)
       heap_test(an_empty_endless_loop_is_one_jump),
       heap_test(a_result_goes_through_the_pipeline_straight_to_its_store),
       heap_test(neighbouring_accesses_share_an_index_that_wraps),
+      heap_test(a_choice_of_constants_needs_none_embedded),
       heap_test(every_buffer_is_reached),
       heap_test(registers_undef_and_unreachable_blocks_compile),
       heap_test(cycles_of_phis_rotate_in_registers_and_in_memory),
