@@ -57,7 +57,19 @@ gnarl_dep = declare_dependency(
 )
 
 subdir('fuzz/engines')
-alias_target('programs', engine_programs)
+subdir('cli')
+
+# Defined here, so that they are at the top of the build folder.
+version = '-DGNARL_VERSION="@0@"'.format(meson.project_version())
+programs = engine_programs
+if engine == 'none'
+  gnarl = executable('gnarl', cli_sources, c_args: version,
+                     dependencies: [gnarl_dep, dependency('jansson')])
+  programs += gnarl
+elif engine == 'libfuzzer'
+  programs += executable('gnarl-worker', worker_sources, c_args: version, dependencies: gnarl_dep)
+endif
+alias_target('programs', programs)
 
 if engine == 'none'
   subdir('tests')

@@ -1,0 +1,137 @@
+#include "cli/campaign/campaign.h"
+
+#include <math.h>
+
+#include "cli/campaign/display.h"
+#include "cli/targets.h"
+
+static const double TICK_SECONDS = 0.05, LONGEST_TURN_SECONDS = 300, OPEN_ENDED_TURN_SECONDS = 60;
+
+static bool has_found_enough(const campaign *job)
+{
+   return job->plan->findings && job->desk->new_count >= job->plan->findings;
+}
+
+/* Every engine gets a lane on every target that can be fuzzed, and more while cores are left. */
+static void create_lanes(campaign *job)
+{
+   const campaign_plan *plan = job->plan;
+   const state_folder *state = job->desk->state;
+   char *seeds = beside_program(job, "../corpus");
+   if (!is_folder(seeds))
+      note("there are no seeds in %s", seeds);
+
+   GN_VECTOR(const char *) targets = {0};
+   gn_foreach(target, &plan->targets) {
+      if (stop_requested() || has_found_enough(job))
+         return;
+      show_live_line(text_of(job, "replaying the corpus of %s", *target));
+      stock_corpus(job, state, *target,
+                   text_of(job, "%s/%s", seeds, takes_cases(*target) ? "cases" : *target));
+      if (screen_corpus(job->desk, *target))
+         gn_push(job, &targets, *target);
+      else
+         note("%s fails on the simplest input, so it cannot be fuzzed", *target);
+   }
+
+   uint32_t pairs = targets.count * plan->engines.count;
+   uint64_t count = pairs ? GN_MAX(pairs, plan->limits.jobs) : 0;
+   count = plan->runs ? GN_MIN(count, plan->runs) : count;
+   for (uint32_t i = 0; i < count; i++) {
+      lane track = create_lane(job, state, plan->engines.items[i % plan->engines.count],
+                               targets.items[i / plan->engines.count % targets.count], i);
+      track.runs = plan->runs / count + (i < plan->runs % count);
+      track.seed = plan->seed + ((uint64_t)i << 48);
+      gn_push(job, &job->lanes, track);
+   }
+}
+
+/* So that every lane has a turn within the time. */
+static double turn_seconds(const campaign *job)
+{
+   const campaign_plan *plan = job->plan;
+   uint32_t rounds = (job->lanes.count + plan->limits.jobs - 1) / plan->limits.jobs;
+   return plan->seconds ? fmin(plan->seconds / rounds, LONGEST_TURN_SECONDS)
+                        : OPEN_ENDED_TURN_SECONDS;
+}
+
+/* The waiting lane that has had the fewest turns, or NULL. */
+static lane *next_lane(const campaign *job)
+{
+   lane *next = NULL;
+   gn_foreach(track, &job->lanes) {
+      if (!track->turn_end && has_runs_left(track) && (!next || track->turns < next->turns))
+         next = track;
+   }
+   return next;
+}
+
+/* Returns the number of lanes whose turn it is. */
+static uint32_t hand_out_turns(campaign *job, double deadline)
+{
+   uint32_t active = 0;
+   gn_foreach(track, &job->lanes)
+      active += track->turn_end != 0;
+   for (lane *next; active < job->plan->limits.jobs && now() < deadline && (next = next_lane(job));
+        active++) {
+      next->turns++;
+      next->turn_end = fmin(now() + turn_seconds(job), deadline);
+      start_engine(next, job->desk);
+   }
+   return active;
+}
+
+/* Returns false if the engine is broken. */
+static bool tend_lane(campaign *job, lane *track)
+{
+   if (!watch_engine(track, job->desk))
+      return false;
+   bool over = now() >= track->turn_end;
+   /* An engine that is not executing may be starting, or on its way to a time-out. */
+   if (track->pid && over && track->progressing) {
+      halt_engine(track);
+      collect_results(track, job->desk);
+   }
+   if (!track->pid && (over || !has_runs_left(track)))
+      track->turn_end = 0;
+   else if (!track->pid)
+      start_engine(track, job->desk);
+   return true;
+}
+
+static bool run_lanes(campaign *job)
+{
+   double deadline = job->plan->seconds ? now() + job->plan->seconds : INFINITY;
+   while (!stop_requested() && !has_found_enough(job) && hand_out_turns(job, deadline) > 0) {
+      show_status(job);
+      pause_for(TICK_SECONDS);
+      gn_foreach(track, &job->lanes) {
+         if (track->turn_end && !stop_requested() && !tend_lane(job, track))
+            return false;
+      }
+   }
+   return true;
+}
+
+int run_campaign(void *owner, const campaign_plan *plan)
+{
+   campaign *job = gn_new(owner, campaign);
+   *job = (campaign){.plan = plan, .started = now()};
+   catch_stop_signals();
+   job->desk = start_triage(job, &(triage){open_state(job, plan->state), plan->limits, plan->known,
+                                           announce_finding, .data = job});
+   announce_plan(plan);
+   create_lanes(job);
+   bool healthy = run_lanes(job);
+
+   gn_foreach(track, &job->lanes)
+      halt_engine(track);
+   gn_foreach(track, &job->lanes)
+      collect_results(track, job->desk);
+   end_triage(job->desk);
+
+   bool found = job->desk->new_count > 0 || job->desk->unexamined > 0;
+   if (print_summary(job) == 0 && healthy && !found)
+      die("nothing was fuzzed");
+   return !healthy ? STATUS_TROUBLE : found ? STATUS_FINDINGS : STATUS_CLEAN;
+}

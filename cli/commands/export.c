@@ -1,0 +1,105 @@
+#include <ctype.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "cli/commands/command.h"
+#include "cli/options.h"
+#include "cli/system/output.h"
+#include "ir/formats/export.h"
+#include "ir/memory/map.h"
+
+enum {
+   KEY_TO = FIRST_OWN_KEY
+};
+
+typedef struct {
+   shared_options shared;
+   const gn_export_format *format;
+   output *out; /* with its exporter, unless each program gets a file */
+   gn_exporter *exporter;
+   gn_map *stem_uses;
+} export_options;
+
+static void list_formats(FILE *out)
+{
+   fputs("Formats:\n", out);
+   for (uint32_t i = 0; i < gn_export_format_count; i++)
+      list_entry(out, gn_export_formats[i]->name, gn_export_formats[i]->summary);
+}
+
+HELP_FILTER(add_formats, list_formats)
+
+static error_t parse_option(int key, char *argument, struct argp_state *state)
+{
+   export_options *options = state->input;
+   if (key == ARGP_KEY_SUCCESS && !options->format)
+      argp_error(state, "choose a format with --to\n%s", with_list(list_formats, NULL));
+   if (key != KEY_TO)
+      return parse_shared(&options->shared, key, argument, state);
+   if (!(options->format = gn_export_format_named(argument)))
+      argp_error(state, "there is no format '%s'\n%s", argument, with_list(list_formats, NULL));
+   return 0;
+}
+
+static void append_to_output(gn_context *scratch, const program *item, void *data)
+{
+   const export_options *options = data;
+   gn_export(options->exporter, item->loaded.fuzz_case->shader, scratch);
+   check_output(options->out);
+}
+
+/* A stem has no slash and no dot, so it stays in its folder and cannot look like a repeat. */
+static char *file_stem(void *owner, const char *name, gn_map *uses)
+{
+   char *stem = text_of(owner, "%.200s", *name ? name : "_");
+   for (char *c = stem; *c; c++)
+      *c = isalnum((unsigned char)*c) || (*c == '-' && c != stem) ? *c : '_';
+   uint32_t *count = gn_map_slot(uses, XXH3_64bits(stem, strlen(stem)));
+   *count = *count == GN_NONE ? 1 : *count + 1;
+   return *count == 1 ? stem : text_of(owner, "%s.%u", stem, *count);
+}
+
+static void write_own_file(gn_context *scratch, const program *item, void *data)
+{
+   const export_options *options = data;
+   char *stem = file_stem(scratch, item->name, options->stem_uses);
+   output *out = open_output(scratch, text_of(scratch, "%s/%s.%s", options->shared.output, stem,
+                                              options->format->extension));
+   gn_export(gn_exporter_create(scratch, options->format, out->stream),
+             item->loaded.fuzz_case->shader, scratch);
+   close_output(out);
+}
+
+static int run(gn_context *context, int argc, char **argv)
+{
+   static const struct argp_option table[] = {
+      {"to", KEY_TO, "FORMAT", 0, "The format to write", 0},
+      OUTPUT_OPTION("OUT", "Write to the file OUT; if it is a folder or ends in /, write a file "
+                           "for each program there"),
+      FROM_OPTION,
+      {0},
+   };
+   static const struct argp parser = {
+      table,
+      parse_option,
+      "--to FORMAT PATH...",
+      "Writes programs for another tool.\v" PATH_HELP,
+      .help_filter = add_formats,
+   };
+   export_options options = {.stem_uses = gn_map_create(context)};
+   argp_parse(&parser, argc, argv, 0, NULL, &options);
+
+   const char *path = options.shared.output;
+   if (path && (is_folder(path) || path[strlen(path) - 1] == '/')) {
+      make_folder(context, path);
+      return visit_programs(context, &options.shared.sources, write_own_file, &options);
+   }
+   options.out = open_output(context, path);
+   options.exporter = gn_exporter_create(context, options.format, options.out->stream);
+   int status = visit_programs(context, &options.shared.sources, append_to_output, &options);
+   if (status == STATUS_CLEAN)
+      close_output(options.out);
+   return status;
+}
+
+const command export_command = {"export", "Write programs for another tool", run};

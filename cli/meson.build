@@ -1,0 +1,28 @@
+cli_sources = files(
+  'campaign/afl.c',
+  'campaign/campaign.c',
+  'campaign/display.c',
+  'campaign/lane.c',
+  'campaign/libfuzzer.c',
+  'campaign/state.c',
+  'campaign/triage.c',
+  'commands/compile.c',
+  'commands/disasm.c',
+  'commands/export.c',
+  'commands/fuzz.c',
+  'commands/gen.c',
+  'commands/opt.c',
+  'commands/replay.c',
+  'commands/sim.c',
+  'main.c',
+  'options.c',
+  'sources.c',
+  'system/files.c',
+  'system/message.c',
+  'system/output.c',
+  'system/process.c',
+  'workers/crash.c',
+  'workers/pool.c',
+)
+
+worker_sources = files('workers/worker.c')

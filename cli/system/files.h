@@ -1,0 +1,34 @@
+/* Files and folders. Whatever cannot be done ends the command with a message. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "ir/memory/vector.h"
+
+typedef struct {
+   char *bytes; /* followed by a zero */
+   size_t size;
+} contents;
+
+typedef GN_VECTOR(char *) strings;
+
+/* "-" is standard input. */
+contents read_file(void *owner, const char *path);
+/* From the descriptor's position to its end. `name` is for messages. */
+contents read_descriptor(void *owner, int descriptor, const char *name);
+/* The file appears whole or not at all. */
+void write_file(void *owner, const char *path, const void *bytes, size_t size);
+void move_file(const char *from, const char *to);
+void remove_file(const char *path);
+
+bool exists(const char *path);
+bool is_folder(const char *path);
+/* With its parents. It may be there already. */
+void make_folder(void *owner, const char *path);
+/* With all that is in it. It may be missing. */
+void remove_folder(const char *path);
+/* The paths of the entries that are not hidden, in byte order. */
+strings list_folder(void *owner, const char *path);
+
+/* The path of `name`, counted from the folder of the running program. */
+char *beside_program(void *owner, const char *name);

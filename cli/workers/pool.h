@@ -1,0 +1,44 @@
+/* Runs cases in sanitized worker processes. A crash, a time-out or a memory blow-up is a finding
+ * of the case that caused it, and the next case gets a new worker. */
+#pragma once
+
+#include "cli/sources.h"
+#include "fuzz/run.h"
+
+enum {
+   MOST_JOBS = 1024
+};
+
+typedef struct {
+   double seconds; /* for one case */
+   uint64_t megabytes;
+   uint32_t jobs;
+} run_limits;
+
+typedef struct {
+   const char *name, *path;
+   const char *target; /* NULL for the case's own schedule; it must outlive the trial */
+   gn_verdict verdict;
+   const char *output; /* what the worker printed, such as a sanitizer's report */
+   bool abandoned;     /* because a stop was overdue: there is no verdict */
+} trial;
+
+typedef struct worker_pool worker_pool;
+typedef void trial_handler(const trial *done, void *data);
+
+/* Workers start as they are needed. Dies if the worker program is missing or does not work. */
+worker_pool *create_pool(void *owner, run_limits limits);
+/* Ends the workers too. */
+void destroy_pool(worker_pool *pool);
+
+/* `input` holds one case, and is not needed after the call. The trial is handled in a later call,
+ * in the order of submission, and then freed. A handler must not use the same pool. */
+void submit_trial(worker_pool *pool, const source *input, const char *name, const char *target,
+                  trial_handler *handle, void *data);
+/* Handles all that were submitted. */
+void drain_pool(worker_pool *pool);
+
+/* Runs one trial, and waits for it. With `print_for` the case is not run, and the output is its
+ * text, as the reproducer of that finding. */
+trial *run_trial(void *owner, worker_pool *pool, const source *input, const char *target,
+                 const gn_finding *print_for);

@@ -1,0 +1,104 @@
+/* The sanitized program that runs cases for gnarl, one request after another. */
+#include <sanitizer/allocator_interface.h>
+#include <sanitizer/lsan_interface.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cli/targets.h"
+#include "cli/workers/protocol.h"
+#include "fuzz/case_text.h"
+#include "fuzz/formats.h"
+#include "ir/memory/heap.h"
+
+typedef struct {
+   worker_request request;
+   const char *input;
+   worker_progress *progress;
+   gn_verdict verdict;
+} job;
+
+static void record_step(const char *step, void *data)
+{
+   worker_progress *progress = data;
+   strncpy(progress->step, step, sizeof(progress->step) - 1);
+}
+
+static void print_reproducer(gn_context *scratch, gn_case *fuzz_case, const worker_request *request)
+{
+   fuzz_case->record = (gn_record){
+      .note = request->finding.message,
+      .target = request->target,
+      .kind = request->finding.kind,
+      .step = request->finding.step,
+      .signature = request->finding.signature,
+      .sanitizer = "address-undefined",
+      .version = GNARL_VERSION,
+   };
+   gn_print_case(stdout, fuzz_case, scratch);
+   fflush(stdout);
+}
+
+static void do_job(gn_context *scratch, void *data)
+{
+   job *work = data;
+   const worker_request *request = &work->request;
+   if (!takes_cases(request->target)) {
+      uint32_t accepted;
+      work->verdict =
+         gn_run_formats(scratch, (const uint8_t *)work->input, request->size, &accepted);
+      return;
+   }
+
+   gn_loader loader = {.bytes = work->input, .size = request->size, .format = request->format};
+   gn_loaded loaded;
+   if (!gn_load_next(scratch, &loader, &loaded))
+      gn_fail(scratch, GN_BAD_INPUT, "the input holds no case");
+
+   gn_run_options options = {gn_target_named(request->target), record_step, work->progress};
+   if (request->print)
+      print_reproducer(scratch, loaded.fuzz_case, request);
+   else
+      work->verdict = gn_run_case(scratch, loaded.fuzz_case, &options);
+}
+
+/* Each case has a heap of its own, so that whatever stays allocated is its doing. */
+static void serve(job *work)
+{
+   size_t allocated = __sanitizer_get_current_allocated_bytes();
+   gn_context *heap = gn_heap_create(GN_HEAP_CHECKED);
+   gn_error error;
+   if (!gn_try(heap, do_job, work, &error)) {
+      bool broken = error.failure == GN_BROKEN_RULE;
+      work->verdict.result = broken ? GN_FOUND : GN_REFUSED;
+      work->verdict.finding =
+         gn_make_finding(LOADING_STEP, broken ? error.rule : "limit/input", error.message);
+   }
+   gn_heap_destroy(heap);
+   if (!work->request.print && __sanitizer_get_current_allocated_bytes() > allocated &&
+       __lsan_do_recoverable_leak_check())
+      _exit(EXIT_FAILURE);
+}
+
+int main(void)
+{
+   worker_progress *progress =
+      mmap(NULL, sizeof(*progress), PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_PROGRESS, 0);
+   if (progress == MAP_FAILED) {
+      fputs("This program works for 'gnarl replay' and 'gnarl fuzz', which start it.\n", stderr);
+      return EXIT_FAILURE;
+   }
+
+   for (worker_request request; receive_all(WORKER_SOCKET, &request, sizeof(request));) {
+      char *input = malloc(request.size);
+      if (!receive_all(WORKER_SOCKET, input, request.size))
+         _exit(EXIT_FAILURE);
+      job work = {.request = request, .input = input, .progress = progress};
+      record_step(LOADING_STEP, progress);
+      serve(&work);
+      free(input);
+      send_all(WORKER_SOCKET, &work.verdict, sizeof(work.verdict));
+   }
+   return EXIT_SUCCESS;
+}

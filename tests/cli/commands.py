@@ -1,0 +1,133 @@
+"""gen, opt, compile, disasm, sim and export."""
+
+import ctypes
+import os
+import random
+import re
+import subprocess
+
+from support import DIAMOND, TWO_ENTRY_LOOP, CommandTest, chain, main
+
+
+def parse_graphs(text):
+    """By name: each block's successors, the entry first."""
+    graphs = {}
+    for line in re.sub("#.*", "", text).splitlines():
+        if line.startswith("cfg "):
+            graph = graphs[line.split()[1]] = {}
+        elif line.strip():
+            block, successors = line.split(":")
+            graph[int(block)] = [int(successor) for successor in successors.split()]
+    return graphs
+
+
+def walk(graph, chooser):
+    """A random path as the standard body's input, and its hash. None if it does not return."""
+    block, decisions, path_hash = next(iter(graph)), [], 0
+    for _ in range(2000):
+        path_hash = (path_hash * 31 + block + 1) % 2**32
+        successors = graph[block]
+        if not successors:
+            return decisions, path_hash
+        choice = chooser.randrange(len(successors))
+        decisions += [choice] if len(successors) > 1 else []
+        block = successors[choice]
+    return None
+
+
+class Gen(CommandTest):
+    def test_a_seed_decides_the_cases(self):
+        first, again, other = (self.gnarl("gen", "--count", 3, "--seed", seed).stdout
+                               for seed in (5, 5, 6))
+        self.assertEqual(first, again)
+        cases = re.split(r"gnarl 1\n", re.sub(r"gen_\w+", "", first + other))[1:]
+        self.assertEqual(len(set(cases)), 6)
+
+    def test_files_hold_cases_of_the_size_asked_for_and_many_are_irreducible(self):
+        self.gnarl("gen", "--count", 200, "--blocks", "10-20", "-o", "new/cases")
+        self.assertEqual(len(os.listdir(self.folder / "new/cases")), 200)
+        cases = self.json("opt", "new/cases")
+        self.assertEqual([case for case in cases if not 10 <= case["blocks"] <= 20], [])
+        self.assertGreaterEqual(sum(case["irreducible"] for case in cases), 60)
+
+
+class Opt(CommandTest):
+    def test_json_describes_the_input_and_the_result(self):
+        diamond, loop = self.json("opt", "--passes", "structurize", "-",
+                                  input=DIAMOND + TWO_ENTRY_LOOP)
+        self.assertEqual(diamond, {"name": "diamond", "blocks": 4, "branches": 1, "ifs": 1,
+                                   "loops": 0, "irreducible": False})
+        self.assertEqual([loop[key] for key in ("blocks", "branches", "loops", "irreducible")],
+                         [4, 2, 1, True])
+
+    def test_passes_run_in_the_order_given_and_none_by_default(self):
+        def has_phis(*options):
+            return " phi " in self.gnarl("opt", *options, "-", input=DIAMOND).stdout
+
+        self.assertTrue(has_phis())
+        self.assertFalse(has_phis("--passes", "to-ssa,from-ssa"))
+        self.assertTrue(has_phis("--passes", "from-ssa", "--passes", "to-ssa", "--no-validate"))
+
+
+class Midgard(CommandTest):
+    def test_disasm_lists_the_code_that_compile_measured(self):
+        self.write("a.cfg", TWO_ENTRY_LOOP + DIAMOND)
+        loop, diamond = self.json("compile", "a.cfg", "-o", "code.txt")
+        self.assertEqual(list(loop), ["name", "bytes", "bundles", "registers", "spills"])
+        code = re.findall(r"^code (\w+)", (self.folder / "code.txt").read_text(), re.MULTILINE)
+        self.assertEqual(len("".join(code)) // 2, loop["bytes"] + diamond["bytes"])
+        listing = self.gnarl("disasm", "code.txt").stdout
+        self.assertIn("diamond:\n", listing)
+        self.assertEqual(self.gnarl("disasm", "a.cfg").stdout, listing)
+
+    def test_a_register_limit_causes_spills(self):
+        self.gnarl("gen", "--count", 20, "-o", "cases")
+        programs = self.json("compile", "--registers", 1, "cases")
+        self.assertEqual(max(program["registers"] for program in programs), 1)
+        self.assertGreater(sum(program["spills"] for program in programs), 0)
+
+    def test_sim_refuses_code_with_no_case(self):
+        code = self.gnarl("compile", "-", "-o", "-", input=DIAMOND).stdout
+        self.assert_refused("case", "sim", "-", input=code)
+
+    def test_sim_passes_the_vectors_and_fails_a_changed_one(self):
+        vectors = self.shared("midgard/vectors")
+        self.assertRegex(self.gnarl("sim", vectors).stdout, r"^\d{3} passed, 0 failed")
+        changed = re.sub(r"(expect \w+) \w+", r"\1 badc0de", (vectors / "basic_copy.txt").read_text())
+        [result] = self.json("sim", "-", input=changed, status=1)
+        self.assertEqual((result["ok"], result["rule"]), (False, "vector/mismatch"))
+
+
+class Export(CommandTest):
+    def assert_structured_c_walks_as_the_graphs_do(self, text):
+        structured = self.gnarl("opt", "--passes", "structurize", "-", input=text).stdout
+        source = self.gnarl("export", "--to", "c", "-", input=structured).stdout
+        self.assertNotRegex(source, r"\b(goto|switch)\b")
+        subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", self.folder / "walks.so"],
+                       input=source, text=True, check=True)
+        library = ctypes.CDLL(self.folder / "walks.so")
+        symbols = re.findall(r"^void (\w+)\(", source, re.MULTILINE)
+        chooser, compared = random.Random(1), 0
+        for symbol, graph in zip(symbols, parse_graphs(text).values(), strict=True):
+            for decisions, expected in filter(None, (walk(graph, chooser) for _ in range(20))):
+                result = ctypes.c_uint32()
+                library[symbol]((ctypes.c_uint32 * len(decisions))(*decisions), ctypes.byref(result))
+                self.assertEqual(result.value, expected, f"{symbol} on {decisions}")
+                compared += 1
+        self.assertGreater(compared, 10 * len(symbols))
+
+    def test_structured_c_gives_the_hash_of_a_direct_walk(self):
+        tangle = "cfg tangle\n0: 1 2 3\n1: 2 3 4\n2: 1 3\n3: 1 2 0 4\n4:\n"
+        self.assert_structured_c_walks_as_the_graphs_do(TWO_ENTRY_LOOP + tangle + chain(5))
+
+    def test_and_so_for_the_graphs_of_bug_reports(self):
+        self.assert_structured_c_walks_as_the_graphs_do(
+            self.shared("cfgs/bug-reports.cfg").read_text())
+
+    def test_each_format_goes_to_the_file(self):
+        for name, mark in ("c", "void diamond("), ("llvm", "@diamond("), ("dot", "digraph"):
+            self.gnarl("export", "--to", name, "-", "-o", "out", input=DIAMOND)
+            self.assertIn(mark, (self.folder / "out").read_text())
+
+
+main()

@@ -1,0 +1,98 @@
+"""gnarl fuzz on a compiler with no fault. faults.py has the campaigns that find something."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from support import GNARL, CommandTest, main
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+
+
+class Fuzz(CommandTest):
+    def corpus(self):
+        return set(os.listdir(self.folder / "gnarl-state/corpus/sweep"))
+
+    def processes(self):
+        """The command lines of all that run in this test's folder."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if (process / "cwd").samefile(self.folder):
+                    found.append((process / "cmdline").read_text(errors="replace"))
+        return found
+
+    def start_both_engines(self):
+        job = subprocess.Popen([GNARL, "fuzz", "--target", "sweep", "--jobs", "2"], cwd=self.folder,
+                               stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.addCleanup(job.communicate)
+        self.addCleanup(job.kill)
+        wait_until(lambda: sum(any(counts.read_bytes())
+                               for counts in self.folder.glob("gnarl-state/work/*/counts")) == 2)
+        return job
+
+    def test_by_default_both_engines_fuzz_every_target(self):
+        [summary] = self.json("fuzz", "--runs", 10000, "--seed", 1)
+        self.assertEqual(list(summary)[:5],
+                         ["executions", "seconds", "findings", "corpus", "mean_instructions"])
+        self.assertGreater(summary["executions"], 9000)
+        self.assertGreater(summary["mean_instructions"], 10)
+        self.assertGreater(summary["irreducible"], 0.3)
+        lanes = {(lane["engine"], lane["target"]) for lane in summary["lanes"] if lane["executions"]}
+        self.assertLessEqual({(engine, target) for engine in ("libfuzzer", "afl")
+                              for target in ("structurize", "sweep", "midgard", "pipeline")}, lanes)
+
+    def test_each_engine_adds_to_a_corpus_that_the_next_run_takes_up(self):
+        self.gnarl("fuzz", "--target", "sweep", "--engine", "libfuzzer", "--runs", 1)
+        for engine in "libfuzzer", "afl":
+            before = self.corpus()
+            runs = 6 * len(before) + 1500
+            self.gnarl("fuzz", "--target", "sweep", "--engine", engine, "--runs", runs, "--jobs", 1,
+                       "--seed", 1)
+            self.assertLess(before, self.corpus())
+        self.assertIn(f"{len(self.corpus())} passed", self.gnarl("replay", "gnarl-state/corpus").stdout)
+
+    def test_time_ends_a_campaign(self):
+        output = self.gnarl("fuzz", "--target", "sweep", "--time", 0.5, "--state", "-a b/$(c)").stdout
+        self.assertIn("findings: 0 new", output)
+
+    def test_a_signal_ends_it_with_a_summary_and_no_child(self):
+        for number in signal.SIGINT, signal.SIGTERM:
+            job = self.start_both_engines()
+            job.send_signal(number)
+            self.assertIn(" executions in ", job.stdout.read())
+            self.assertEqual(job.wait(), 0)
+            wait_until(lambda: not self.processes())
+            (self.folder / "gnarl-state").rename(self.folder / f"state-{number}")
+
+    def test_a_second_job_is_refused_and_a_killed_one_leaves_no_child(self):
+        job = self.start_both_engines()
+        self.assert_refused("another 'gnarl fuzz' is using", "fuzz", "--runs", 1)
+        job.kill()
+        wait_until(lambda: not self.processes())
+        self.gnarl("fuzz", "--target", "sweep", "--runs", 1)
+
+    def test_a_folder_of_other_files_is_not_taken_for_state(self):
+        self.write("mine/work/thesis", "")
+        self.assert_refused("holds other files", "fuzz", "--state", "mine", "--runs", 1)
+        self.assertTrue((self.folder / "mine/work/thesis").exists())
+
+    def test_an_engine_that_dies_or_does_nothing_is_trouble(self):
+        count_one = 'printf "\\001" | dd of="$GNARL_COUNTS" conv=notrunc 2>/dev/null'
+        environment = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
+        for script, cause in [("exit 0", "executed nothing"),
+                              (f"{count_one}; echo last words; exit 3", "last words")]:
+            (self.folder / self.write("bin/afl-fuzz", f"#!/bin/sh\n{script}\n")).chmod(0o755)
+            self.assert_refused(cause, "fuzz", "--target", "sweep", "--engine", "afl", "--runs", 100,
+                                env=environment)
+
+
+main(needs_sanitized_builds=True)
