@@ -1,4 +1,7 @@
 /* Writes bundles as bytes. */
+#include <endian.h>
+#include <string.h>
+
 #include "backend/compile/bundle.h"
 
 enum {
@@ -19,10 +22,12 @@ static uint64_t pack(gn_field field, uint64_t value)
    return (value & (((uint64_t)1 << field.width) - 1)) << field.shift;
 }
 
+/* Writing goes upwards, and zeros follow the code, so there is always room for eight bytes. */
 static void put(encoder *e, uint64_t bits, unsigned bytes)
 {
-   for (unsigned i = 0; i < bytes; i++)
-      e->at[i] = (uint8_t)(bits >> 8 * i);
+   uint64_t little = htole64(bits);
+
+   memcpy(e->at, &little, sizeof(little));
    e->at += bytes;
 }
 

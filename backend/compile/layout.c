@@ -2,13 +2,9 @@
  *
  * Blocks are linked into chains, each falling into the next. Those for which a jump would cost a
  * quadword choose first. Branches all start in the long form, and become compact where they reach.
- * That only shortens other distances, so the result is right after any number of rounds.
+ * That only shortens other distances, so they still reach afterwards.
  */
 #include "backend/compile/bundle.h"
-
-enum {
-   RELAXATION_ROUNDS = 3
-};
 
 typedef struct {
    uint32_t destination; /* the first block with code on the way from here: see skip_empty_blocks */
@@ -184,22 +180,6 @@ static void assign_addresses(const mir_layout *layout)
       layout->addresses[i + 1] = layout->addresses[i] + mir_quadwords(&layout->bundles.items[i]);
 }
 
-/* Returns whether the code became shorter. */
-static bool shorten_branches(const mir_layout *layout)
-{
-   bool shorter = false;
-
-   for (uint32_t i = 0; i < layout->bundles.count; i++) {
-      mir_bundle *bundle = &layout->bundles.items[i];
-      if (bundle->far_branch &&
-          mir_fits_signed(mir_branch_offset(layout, i), GN_COMPACT_OFFSET.width)) {
-         bundle->far_branch = false;
-         shorter |= mir_quadwords(bundle) < layout->addresses[i + 1] - layout->addresses[i];
-      }
-   }
-   return shorter;
-}
-
 static void settle_branches(const planner *p)
 {
    mir_layout *layout = p->result;
@@ -211,8 +191,11 @@ static void settle_branches(const planner *p)
    }
    layout->addresses = gn_array(layout, uint32_t, layout->bundles.count + 1);
    assign_addresses(layout);
-   for (unsigned round = 0; round < RELAXATION_ROUNDS && shorten_branches(layout); round++)
-      assign_addresses(layout);
+   for (uint32_t i = 0; i < layout->bundles.count; i++) {
+      if (mir_fits_signed(mir_branch_offset(layout, i), GN_COMPACT_OFFSET.width))
+         layout->bundles.items[i].far_branch = false;
+   }
+   assign_addresses(layout);
 }
 
 mir_layout *gn_mir_lay_out(gn_context *scratch, const mir_code *code, const mir_schedule *schedule)

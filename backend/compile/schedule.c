@@ -84,6 +84,13 @@ static bool add_group(const scheduler *s, mir_bundle *bundle, group g)
    return gn_mir_bundle_assign(bundle);
 }
 
+/* Whether any further instruction would take another quadword. */
+static bool is_full(const mir_bundle *bundle)
+{
+   int padding = GN_QUADWORD - 1 - (GN_CONTROL_BYTES + bundle->bytes - 1) % GN_QUADWORD;
+   return padding < GN_REGISTER_WORD_BYTES + gn_units[GN_UNIT_SADD].body_bytes;
+}
+
 /* Returns the bundle that the group went into. */
 static uint32_t place_group(const scheduler *s, group g)
 {
@@ -94,8 +101,10 @@ static uint32_t place_group(const scheduler *s, group g)
    add_group(s, &best, g);
    uint32_t least = mir_quadwords(&best);
    for (uint32_t i = earliest_bundle(s, g); i < bundles->count && least > 0; i++) {
+      if (bundles->items[i].is_memory || (least == 1 && is_full(&bundles->items[i])))
+         continue;
       mir_bundle tried = bundles->items[i];
-      if (tried.is_memory || !add_group(s, &tried, g))
+      if (!add_group(s, &tried, g))
          continue;
       uint32_t growth = mir_quadwords(&tried) - mir_quadwords(&bundles->items[i]);
       if (growth < least) {
