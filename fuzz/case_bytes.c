@@ -74,7 +74,7 @@ gn_draft *gn_draft_read(void *owner, const uint8_t *bytes, size_t size)
       uint32_t number = (uint32_t)gn_read_number(&reader);
       gn_push(settings, &settings->schedule, (gn_step){number, (uint32_t)gn_read_number(&reader)});
    }
-   uint32_t input_count = gn_read_count(&reader);
+   uint64_t input_count = gn_read_number(&reader); /* with no buffers, an input takes no bytes */
    for (uint32_t i = 0; i < input_count && i < GN_MAX_DRAFT_INPUTS; i++)
       read_input(&reader, settings, draft->sketch->buffer_count);
    gn_draft_settle(draft);

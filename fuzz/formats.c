@@ -24,24 +24,19 @@ static void require_same(gn_context *scratch, gn_text before, gn_text after)
       gn_fail_rule(scratch, "round-trip/changed", "what was read back prints differently");
 }
 
-static void print_case(FILE *out, const void *fuzz_case, gn_context *scratch)
-{
-   gn_print_case(out, fuzz_case, scratch);
-}
-
 static void reread_case(gn_context *scratch, void *data)
 {
    const gn_text *text = data;
    gn_lexer lexer = gn_lexer_start(scratch, text->chars, text->size);
    gn_case *copy = gn_parse_case(scratch, &lexer, true);
-   require_same(scratch, *text, gn_printed(scratch, print_case, copy));
+   require_same(scratch, *text, gn_case_as_text(scratch, copy));
 }
 
 /* Returns the case as text. */
 static gn_text check_case(gn_context *scratch, const gn_case *fuzz_case)
 {
    gn_validate(fuzz_case->shader, scratch, NULL);
-   gn_text text = gn_printed(scratch, print_case, fuzz_case);
+   gn_text text = gn_case_as_text(scratch, fuzz_case);
    gn_read_back(scratch, reread_case, &text);
    return text;
 }
@@ -54,7 +49,7 @@ static void read_text(gn_context *scratch, void *data)
       gn_case *fuzz_case = loaded.fuzz_case;
       gn_text text = check_case(scratch, fuzz_case);
       fuzz_case->shader = gn_through_binary(fuzz_case, fuzz_case->shader, scratch);
-      require_same(scratch, text, gn_printed(scratch, print_case, fuzz_case));
+      require_same(scratch, text, gn_case_as_text(scratch, fuzz_case));
    }
 }
 
@@ -91,7 +86,7 @@ static void read_binary(gn_context *scratch, void *data)
    gn_bytes canonical = gn_case_encode(scratch, fuzz_case);
    gn_case *copy = gn_case_decode(scratch, canonical.items, canonical.count);
    gn_text text = check_case(scratch, fuzz_case);
-   require_same(scratch, text, gn_printed(scratch, print_case, copy));
+   require_same(scratch, text, gn_case_as_text(scratch, copy));
 }
 
 static void read_as(gn_context *scratch, reading *input, const char *step, gn_task *read)

@@ -43,6 +43,7 @@ generator_sources = files(
   'generator/edit_edges.c',
   'generator/edit_settings.c',
   'generator/editor.c',
+  'generator/edits.c',
   'generator/promote.c',
   'generator/prune.c',
   'generator/shapes.c',

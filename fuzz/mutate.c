@@ -25,86 +25,6 @@ enum {
    MAX_CORRECTIONS = 12,
 };
 
-typedef enum {
-   SHRINKS = 1 << 0,
-   KEEPS = 1 << 1,
-   GROWS = 1 << 2,
-} effect;
-
-static const struct {
-   gn_edit *edit;
-   effect effect;
-   uint32_t weight;
-} edits[] = {
-   {gn_add_edge, GROWS, 6},
-   {gn_add_case, GROWS, 2},
-   {gn_add_loop, GROWS, 4},
-   {gn_add_loop_exit, GROWS, 4},
-   {gn_add_loop_entry, GROWS, 3},
-   {gn_move_edge, KEEPS, 5},
-   {gn_swap_edges, KEEPS, 1},
-   {gn_remove_edge, SHRINKS, 6},
-
-   {gn_add_endless_loop, GROWS, 1},
-   {gn_add_unreachable_block, GROWS, 1},
-   {gn_add_return, GROWS, 1},
-   {gn_split_block, GROWS, 4},
-   {gn_split_edge, GROWS, 4},
-   {gn_shuffle_blocks, KEEPS, 2},
-   {gn_renew_condition, KEEPS, 2},
-   {gn_remove_block, SHRINKS, 8},
-
-   {gn_add_statement, GROWS, 8},
-   {gn_add_operation, GROWS, 8},
-   {gn_add_phi, GROWS, 3},
-   {gn_add_long_lived_values, GROWS, 2},
-   {gn_pass_through_register, GROWS, 2},
-   {gn_repeat_instr, GROWS, 3},
-   {gn_promote_register, KEEPS, 2},
-   {gn_move_instr, KEEPS, 3},
-   {gn_change_op, KEEPS, 5},
-   {gn_change_operand, KEEPS, 6},
-   {gn_change_immediate, KEEPS, 6},
-   {gn_change_name, KEEPS, 2},
-   {gn_bypass_instr, SHRINKS, 4},
-   {gn_remove_effect, SHRINKS, 4},
-
-   {gn_change_word, KEEPS, 4},
-   {gn_change_inputs, KEEPS, 2},
-   {gn_change_schedule, KEEPS, 12},
-   {gn_make_schedule, KEEPS, 3},
-};
-
-static gn_edit *choose_edit(gn_random *random, unsigned effects)
-{
-   uint32_t total = 0;
-   for (size_t i = 0; i < GN_COUNT_OF(edits); i++)
-      total += edits[i].effect & effects ? edits[i].weight : 0;
-   size_t chosen = 0;
-   for (uint32_t left = gn_below(random, total);; chosen++) {
-      uint32_t weight = edits[chosen].effect & effects ? edits[chosen].weight : 0;
-      if (left < weight)
-         return edits[chosen].edit;
-      left -= weight;
-   }
-}
-
-/* Makes the sketch fit for the next edit. */
-static void mend(gn_editor *editor)
-{
-   uint32_t old_registers = editor->sketch->registers.count;
-   gn_sketch_settle_flow(editor->sketch);
-   gn_steer(editor);
-   gn_sketch_settle(editor->sketch);
-   gn_promote_some(editor, old_registers);
-}
-
-static void apply(gn_editor *editor, gn_edit *edit)
-{
-   edit(editor);
-   mend(editor);
-}
-
 static void graft(gn_editor *editor, const gn_mutation *mutation)
 {
    gn_draft *donor = gn_draft_read(editor->draft, mutation->donor, mutation->donor_size);
@@ -115,7 +35,7 @@ static void graft(gn_editor *editor, const gn_mutation *mutation)
       gn_graft_code(editor, donor->sketch);
    else
       editor->draft->settings->schedule = donor->settings->schedule;
-   mend(editor);
+   gn_mend(editor);
 }
 
 static void correct_size(gn_editor *editor)
@@ -128,9 +48,9 @@ static void correct_size(gn_editor *editor)
       if (!editor->style.dead_code)
          gn_prune(editor->sketch);
       if (sketch->instr_count + sketch->blocks.count > ceiling)
-         apply(editor, choose_edit(random, SHRINKS));
+         gn_apply(editor, gn_choose_edit(random, GN_SHRINKS));
       else if (sketch->instr_count < floor)
-         apply(editor, choose_edit(random, GROWS));
+         gn_apply(editor, gn_choose_edit(random, GN_GROWS));
       else
          break;
    }
@@ -145,15 +65,32 @@ static bool has_return(const gn_sketch *sketch)
    return false;
 }
 
+static bool is_irreducible(const gn_sketch *sketch)
+{
+   return gn_is_irreducible(sketch->graph, sketch->dominance);
+}
+
+static void tangle(gn_editor *editor)
+{
+   gn_apply(editor, gn_add_loop_entry);
+   /* Some graphs are too small or too flat to hold a loop of two blocks. */
+   for (uint32_t i = 0; i < MAX_CORRECTIONS && !is_irreducible(editor->sketch); i++) {
+      gn_apply(editor, gn_split_block);
+      gn_apply(editor, gn_add_loop_entry);
+   }
+}
+
 static void correct_shape(gn_editor *editor)
 {
-   const gn_sketch *sketch = editor->sketch;
-   bool irreducible = gn_is_irreducible(sketch->graph, sketch->dominance);
-   if (!has_return(sketch) && gn_chance(&editor->random, RETURN_PERCENT))
-      apply(editor, gn_add_return);
-   if (!sketch->outline &&
-       gn_chance(&editor->random, irreducible ? UNTANGLE_PERCENT : TANGLE_PERCENT))
-      apply(editor, irreducible ? gn_untangle : gn_add_loop_entry);
+   gn_random *random = &editor->random;
+   if (!has_return(editor->sketch) && gn_chance(random, RETURN_PERCENT))
+      gn_apply(editor, gn_add_return);
+   if (is_irreducible(editor->sketch)) {
+      if (gn_chance(random, UNTANGLE_PERCENT))
+         gn_apply(editor, gn_untangle);
+   } else if (!editor->sketch->outline && gn_chance(random, TANGLE_PERCENT)) {
+      tangle(editor);
+   }
 }
 
 /* No bytes if the case is too slight, or too large, to be worth editing. */
@@ -168,11 +105,11 @@ static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t see
       if (mutation->donor && gn_chance(&editor.random, GRAFT_PERCENT))
          graft(&editor, mutation);
       else
-         apply(&editor, choose_edit(&editor.random, SHRINKS | KEEPS | GROWS));
+         gn_apply(&editor, gn_choose_edit(&editor.random, GN_ANY_GROWTH));
       for (uint32_t left = gn_few(&editor.random); left; left--)
-         apply(&editor, choose_edit(&editor.random, SHRINKS | KEEPS | GROWS));
+         gn_apply(&editor, gn_choose_edit(&editor.random, GN_ANY_GROWTH));
       if (gn_chance(&editor.random, RENEW_PERCENT))
-         apply(&editor, gn_renew_conditions);
+         gn_apply(&editor, gn_renew_conditions);
       correct_size(&editor);
       correct_shape(&editor);
       bytes = gn_editor_finish(&editor, owner);

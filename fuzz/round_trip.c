@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "fuzz/case_text.h"
 #include "ir/formats/binary.h"
 #include "ir/formats/text.h"
 
@@ -38,6 +39,16 @@ gn_text gn_printed(void *owner, gn_printer *print, const void *subject)
    if (!succeeded)
       gn_raise(owner, &error);
    return job.text;
+}
+
+static void print_case(FILE *out, const void *fuzz_case, gn_context *scratch)
+{
+   gn_print_case(out, fuzz_case, scratch);
+}
+
+gn_text gn_case_as_text(void *owner, const gn_case *fuzz_case)
+{
+   return gn_printed(owner, print_case, fuzz_case);
 }
 
 void gn_read_back(gn_context *scratch, gn_task *parse, void *data)

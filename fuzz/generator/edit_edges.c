@@ -89,6 +89,22 @@ void gn_add_loop(gn_editor *editor)
    add_back_edge(editor, 0);
 }
 
+/* A loop around one that is there, or inside it. */
+void gn_deepen_nest(gn_editor *editor)
+{
+   loop old = find_loop(editor);
+   if (!old.header)
+      return;
+   gn_sketch_block *above = parent_of(editor, old.header);
+   gn_sketch_block *inside = parent_of(editor, old.latch);
+   if (above->index != 0)
+      gn_link(editor, old.latch, above);
+   else if (inside != old.header)
+      gn_link(editor, old.latch, inside);
+   else
+      gn_link(editor, old.latch, old.latch);
+}
+
 /* A block of the loop other than its header. */
 static gn_sketch_block *inner_block(gn_editor *editor, loop around)
 {

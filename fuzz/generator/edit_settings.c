@@ -91,8 +91,8 @@ void gn_make_schedule(gn_editor *editor)
    settings->schedule.count = 0;
    gn_foreach(step, &usual) {
       uint32_t number = step->number;
-      if (number == gn_step_named("structurize", 11) && gn_chance(random, 20))
-         number = gn_step_named("structurize-dispatch", 20);
+      if (gn_step_pass(number) == &gn_pass_structurize && gn_chance(random, 20))
+         number = gn_pass_step(&gn_pass_structurize_dispatch).number;
       if (gn_chance(random, 75))
          gn_push(settings, &settings->schedule, (gn_step){number, random_option(random, number)});
    }

@@ -1,13 +1,37 @@
-/* The edits. Each needs a settled sketch, does nothing if it finds no place, and may leave
- * blocks for gn_steer and anything else for settling. */
+/* The edits. Each needs a settled sketch, does nothing if it finds no place, and leaves it
+ * to be mended. */
 #pragma once
 
 #include "fuzz/generator/editor.h"
 
 typedef void gn_edit(gn_editor *editor);
 
+typedef enum {
+   GN_SHRINKS = 1 << 0,
+   GN_KEEPS = 1 << 1,
+   GN_GROWS = 1 << 2,
+   GN_ANY_GROWTH = GN_SHRINKS | GN_KEEPS | GN_GROWS,
+} gn_growth;
+
+typedef struct {
+   gn_edit *edit;
+   gn_growth growth; /* what it tends to do to the program's size */
+   uint32_t weight;
+} gn_edit_info;
+
+extern const gn_edit_info gn_edits[];
+extern const uint32_t gn_edit_count;
+
+/* By weight, among those with one of the `growths`. */
+gn_edit *gn_choose_edit(gn_random *random, unsigned growths);
+
+/* Steers and settles a sketch after an edit, which makes it fit for the next. */
+void gn_mend(gn_editor *editor);
+/* An edit, and then that. */
+void gn_apply(gn_editor *editor, gn_edit *edit);
+
 /* edit_edges.c. These keep the blocks, and make do with a flow that was settled some edges ago. */
-gn_edit gn_add_edge, gn_add_case, gn_add_loop, gn_add_loop_exit, gn_add_loop_entry;
+gn_edit gn_add_edge, gn_add_case, gn_add_loop, gn_deepen_nest, gn_add_loop_exit, gn_add_loop_entry;
 gn_edit gn_remove_edge, gn_move_edge, gn_swap_edges, gn_untangle;
 
 /* edit_blocks.c */

@@ -1,0 +1,64 @@
+#include <glob.h>
+#include <string.h>
+
+#include "fuzz/case_bytes.h"
+#include "fuzz/formats.h"
+#include "tests/support/support.h"
+
+/* Returns how many cases and vectors were read from text. */
+static uint32_t must_read(const uint8_t *bytes, size_t size)
+{
+   gn_context *heap = gn_heap_create(GN_HEAP_CHECKED);
+   uint32_t accepted;
+   gn_verdict verdict = gn_run_formats(heap, bytes, size, &accepted);
+   if (verdict.result != GN_PASSED)
+      fail_msg("%s: %s", verdict.finding.signature, verdict.finding.message);
+   gn_heap_destroy(heap);
+   return accepted;
+}
+
+static void the_seeds_are_accepted_and_their_beginnings_do_no_harm(void **state)
+{
+   static const struct {
+      const char *path;
+      uint32_t accepted;
+   } seeds[] = {
+      {"corpus/formats/gotos.gnarl", 1},
+      {"corpus/formats/structured.gnarl", 1},
+      {"corpus/formats/graphs.cfg", 2},
+      {"corpus/formats/vector.txt", 1},
+   };
+   for (size_t i = 0; i < GN_COUNT_OF(seeds); i++) {
+      size_t size;
+      const uint8_t *bytes =
+         (uint8_t *)read_file(*state, source_path(*state, seeds[i].path), &size);
+      assert_int_equal(must_read(bytes, size), seeds[i].accepted);
+      for (size_t cut = 0; cut < size; cut += 3)
+         must_read(bytes, cut);
+   }
+}
+
+/* Only canonical bytes are sure to keep their meaning as the format grows. */
+static void the_stored_cases_are_canonical(void **state)
+{
+   glob_t paths;
+   assert_int_equal(glob(source_path(*state, "corpus/cases/*"), 0, NULL, &paths), 0);
+   for (size_t i = 0; i < paths.gl_pathc; i++) {
+      size_t size;
+      const uint8_t *bytes = (uint8_t *)read_file(*state, paths.gl_pathv[i], &size);
+      gn_bytes canonical = gn_case_encode(*state, gn_case_decode(*state, bytes, size));
+      assert_int_equal(canonical.count, size);
+      assert_memory_equal(canonical.items, bytes, size);
+      assert_int_equal(must_read(bytes, size), 0);
+   }
+   globfree(&paths);
+}
+
+int main(void)
+{
+   const struct CMUnitTest tests[] = {
+      heap_test(the_seeds_are_accepted_and_their_beginnings_do_no_harm),
+      heap_test(the_stored_cases_are_canonical),
+   };
+   return cmocka_run_group_tests(tests, NULL, NULL);
+}
