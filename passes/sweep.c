@@ -2,7 +2,7 @@
  *
  * Whether a node is needed shows in the node itself, so the sweep is one walk over the ownership
  * tree. That follows the order of allocation, not of the program, and so runs through memory
- * nearly in sequence. It visits no node twice and moves none that stays.
+ * nearly in sequence. It visits no node twice, and no instruction that stays is moved.
  */
 
 #include "passes/pass.h"

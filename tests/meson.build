@@ -5,7 +5,10 @@ test_support = static_library(
   'support/assemble.c',
   'support/cases.c',
   'support/compiled.c',
+  'support/enumerate.c',
+  'support/passes.c',
   'support/support.c',
+  'support/tools.c',
   c_args: '-DGN_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [gnarl_dep, cmocka],
 )
@@ -20,7 +23,9 @@ unit_tests = [
   'backend/random_code',
   'backend/simulate',
   'backend/vectors',
+  'fuzz/edge_proof',
   'fuzz/execution',
+  'fuzz/exported_programs',
   'fuzz/load',
   'fuzz/replay',
   'fuzz/run',
@@ -29,11 +34,18 @@ unit_tests = [
   'fuzz/generator',
   'fuzz/mutate',
   'ir/binary',
+  'ir/clone',
   'ir/dominance',
+  'ir/export',
   'ir/interpret',
   'ir/memory',
   'ir/text',
   'ir/validate',
+  'passes/enumeration',
+  'passes/generated',
+  'passes/simplify',
+  'passes/ssa',
+  'passes/sweep',
 ]
 
 foreach name : unit_tests
@@ -48,7 +60,7 @@ endforeach
 
 # The last three need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
-foreach name : ['inputs', 'commands', 'replay', 'fuzz']
+foreach name : ['structurized_c', 'inputs', 'commands', 'replay', 'fuzz']
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach

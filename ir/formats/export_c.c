@@ -15,6 +15,12 @@ enum {
 /* Flipping the sign bit turns the signed order into the unsigned one. */
 #define SIGNED(operator) "($0 ^ 0x80000000u) " operator" ($1 ^ 0x80000000u)"
 
+/* A binary search for the number of significant bits. */
+static const char count_leading_zeros[] =
+   "$r = $0 >> 16 ? 16 : 0; $r += $0 >> $r >> 8 ? 8 : 0; "
+   "$r += $0 >> $r >> 4 ? 4 : 0; $r += $0 >> $r >> 2 ? 2 : 0; "
+   "$r += $0 >> $r >> 1; $r = 32 - $r - ($0 >> $r);";
+
 static const char *const statements[GN_OP_COUNT] = {
    [GN_OP_CONST] = "$r = $ku;",
    [GN_OP_UNDEF] = "$r = 0;",
@@ -39,10 +45,7 @@ static const char *const statements[GN_OP_COUNT] = {
    [GN_OP_SHL] = "$r = $0 << ($1 & 31);",
    [GN_OP_ISHR] = "$r = $0 >> 31 ? ~(~$0 >> ($1 & 31)) : $0 >> ($1 & 31);",
    [GN_OP_USHR] = "$r = $0 >> ($1 & 31);",
-   /* A binary search for the number of significant bits. */
-   [GN_OP_CLZ] = "$r = $0 >> 16 ? 16 : 0; $r += $0 >> $r >> 8 ? 8 : 0; "
-                 "$r += $0 >> $r >> 4 ? 4 : 0; $r += $0 >> $r >> 2 ? 2 : 0; "
-                 "$r += $0 >> $r >> 1; $r = 32 - $r - ($0 >> $r);",
+   [GN_OP_CLZ] = count_leading_zeros,
    [GN_OP_IEQ] = "$r = $0 == $1;",
    [GN_OP_INE] = "$r = $0 != $1;",
    [GN_OP_ILT] = "$r = " SIGNED("<") ";",
