@@ -223,6 +223,7 @@ static gn_shader *rotation(gn_context *heap, uint32_t count, uint32_t step)
    gn_builder loop = gn_at_end(function, function->blocks[1]);
    gn_builder exit = gn_at_end(function, function->blocks[2]);
    gn_instr **phis = gn_array(heap, gn_instr *, count);
+   gn_instr *index = load_word(&exit, 0);
 
    for (uint32_t i = 0; i < count; i++)
       phis[i] = gn_build_phi(function, loop.block, GN_WORD);
@@ -230,7 +231,7 @@ static gn_shader *rotation(gn_context *heap, uint32_t count, uint32_t step)
       gn_use_set(&phis[i]->operands[0],
                  gn_build(&entry, GN_OP_XOR, load_word(&entry, i), gn_build_word(&entry, i), NULL));
       gn_use_set(&phis[i]->operands[1], phis[(i + step) % count]);
-      store_word(&exit, i, phis[i]);
+      gn_build_store(&exit, 1, index, phis[i]);
    }
    gn_instr *round = gn_build_phi(function, loop.block, GN_WORD);
    gn_instr *next = gn_build(&loop, GN_OP_IADD, round, gn_build_word(&loop, 1), NULL);
