@@ -4,14 +4,9 @@
 #include "ir/validate.h"
 
 typedef struct {
-   const gn_instr *instr;
-   uint32_t block, order;
-} place;
-
-typedef struct {
    const gn_function *function;
    const gn_dominance *dominance;
-   place *places; /* by instruction index */
+   uint32_t *places; /* by instruction index: counts from 1 in each block; 0 if it is in none */
    const gn_instr **culprit;
    size_t operand_count, use_count;
 } validator;
@@ -101,9 +96,9 @@ static void check_block(validator *v, const gn_block *block, uint32_t index)
    gn_foreach_instr(instr, block) {
       REQUIRE(v, instr->block == block && instr->previous == previous && instr->op < GN_OP_COUNT,
               instr, "list", "the instruction list of b%u is damaged", index);
-      REQUIRE(v, instr->index < v->function->index_count && !v->places[instr->index].instr, instr,
+      REQUIRE(v, instr->index < v->function->index_count && !v->places[instr->index], instr,
               "index", "%s in b%u has no index of its own", name_of(instr), index);
-      v->places[instr->index] = (place){instr, index, order++};
+      v->places[instr->index] = ++order;
       check_shape(v, instr, index);
       previous = instr;
    }
@@ -112,44 +107,42 @@ static void check_block(validator *v, const gn_block *block, uint32_t index)
    check_exit(v, block);
 }
 
-/* NULL unless the instruction is in the function. */
-static const place *place_of(const validator *v, const gn_instr *instr)
+static bool is_in_function(const validator *v, const gn_instr *instr)
 {
-   bool present =
-      instr && instr->index < v->function->index_count && v->places[instr->index].instr == instr;
-   return present ? &v->places[instr->index] : NULL;
+   const gn_function *function = v->function;
+   return instr && instr->block && instr->block->index < function->graph->block_count &&
+          function->blocks[instr->block->index] == instr->block &&
+          instr->index < function->index_count && v->places[instr->index];
 }
 
 static void check_operands(validator *v, const gn_instr *instr)
 {
    const gn_op_info *info = &gn_ops[instr->op];
-   const place *here = &v->places[instr->index];
-   const uint32_t *predecessors = gn_predecessors(v->function->graph, here->block);
+   uint32_t here = instr->block->index;
+   const uint32_t *predecessors = gn_predecessors(v->function->graph, here);
    bool is_phi = instr->op == GN_OP_PHI;
    gn_type any =
       info->properties & GN_ON_REGISTER ? v->function->registers[instr->immediate] : instr->type;
    REQUIRE(v, info->result != GN_SLOT_ANY || gn_same_type(instr->type, any), instr, "type",
-           "%s in b%u does not have its register's type", info->name, here->block);
+           "%s in b%u does not have its register's type", info->name, here);
 
    for (uint32_t i = 0; i < instr->operand_count; i++) {
       const gn_use *use = &instr->operands[i];
-      const place *source = place_of(v, use->value);
-      REQUIRE(v, source, instr, "operand", "operand %u of %s in b%u is unset or was removed", i,
-              info->name, here->block);
+      REQUIRE(v, is_in_function(v, use->value), instr, "operand",
+              "operand %u of %s in b%u is unset or was removed", i, info->name, here);
       REQUIRE(v, use->position == i && use->link && *use->link == use, instr, "use-list",
-              "operand %u of %s in b%u is not in its value's list of uses", i, info->name,
-              here->block);
+              "operand %u of %s in b%u is not in its value's list of uses", i, info->name, here);
       gn_type wanted = is_phi ? any : gn_slot_type(info->operands[i], any);
       REQUIRE(v, gn_same_type(use->value->type, wanted), instr, "type",
-              "operand %u of %s in b%u must be of type %s", i, info->name, here->block,
+              "operand %u of %s in b%u must be of type %s", i, info->name, here,
               gn_type_name(wanted));
-      uint32_t block = is_phi ? predecessors[i] : here->block;
+      uint32_t home = use->value->block->index, block = is_phi ? predecessors[i] : here;
       REQUIRE(v,
-              source->block == block ? is_phi || source->order < here->order
-                                     : gn_dominates(v->dominance, source->block, block),
+              home == block ? is_phi || v->places[use->value->index] < v->places[instr->index]
+                            : gn_dominates(v->dominance, home, block),
               instr, "dominance",
               "operand %u of %s in b%u is %s in b%u, which does not dominate it", i, info->name,
-              here->block, name_of(use->value), source->block);
+              here, name_of(use->value), home);
    }
    v->operand_count += instr->operand_count;
 }
@@ -190,7 +183,7 @@ void gn_validate(const gn_shader *shader, gn_context *scratch, const gn_instr **
    if (function->outline)
       check_outline(&v, working);
    v.dominance = gn_dominance_create(working, function->graph);
-   v.places = gn_array(working, place, function->index_count);
+   v.places = gn_array(working, uint32_t, function->index_count);
    for (uint32_t i = 0; i < function->graph->block_count; i++)
       check_block(&v, function->blocks[i], i);
    gn_foreach_block(block, function) {

@@ -22,9 +22,11 @@
 
 enum {
    FIRST_POOL_BYTES = 64 << 10,
-   LARGEST_POOL_BYTES = (UINT16_MAX + 1) * GN_WORD_BYTES,
+   LARGEST_POOL_BYTES = GN_WORD_BYTES << GN_CHUNK_OFFSET_BITS,
+   HUGE_PAGE_BYTES = 2 << 20,
    CHECKED_POOLED_BYTES = 32 << 10,
-   POOLS_KEPT_BY_RESET = 16,
+   POOLS_KEPT_BY_RESET = 7,
+   DROPPED_BYTES = 512 << 10,
    MAP_BITS = 64,
 };
 
@@ -60,6 +62,18 @@ static void record_chunk(gn_heap *heap, gn_chunk *chunk)
    heap->by_address[place] = chunk;
 }
 
+/* With small pages, faults and address translation are half the time of a large function. */
+static void *allocate(size_t size)
+{
+   void *memory;
+   if (size < HUGE_PAGE_BYTES)
+      return malloc(size);
+   if (posix_memalign(&memory, HUGE_PAGE_BYTES, size) != 0)
+      return NULL;
+   madvise(memory, size, MADV_HUGEPAGE);
+   return memory;
+}
+
 static gn_chunk *create_chunk(gn_heap *heap, size_t size)
 {
    if (heap->checked && heap->chunk_count == heap->chunk_capacity) {
@@ -70,7 +84,7 @@ static gn_chunk *create_chunk(gn_heap *heap, size_t size)
       heap->by_address = table;
       heap->chunk_capacity = capacity;
    }
-   gn_chunk *chunk = malloc(size);
+   gn_chunk *chunk = allocate(size);
    if (!chunk)
       gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
    *chunk = (gn_chunk){.heap = heap, .size = size};
@@ -105,7 +119,7 @@ GN_TOUCHES_HEADERS static gn_node *cut_slot(gn_heap *heap, size_t size)
    gn_node *node = (gn_node *)heap->unused;
    size_t word = (size_t)(heap->unused - (char *)heap->pool) / GN_WORD_BYTES;
    heap->unused += bytes;
-   node->words_into_chunk = (uint16_t)word;
+   node->words_into_chunk = (uint32_t)word;
    if (heap->checked) {
       heap->pool->starts[word / MAP_BITS] |= UINT64_C(1) << word % MAP_BITS;
       ASAN_UNPOISON_MEMORY_REGION(node + 1, size);
@@ -142,7 +156,7 @@ static void drop_pages(char *start, size_t size)
 {
    size_t page = (size_t)sysconf(_SC_PAGESIZE);
    size_t ahead = -(uintptr_t)start % page;
-   if (size > LARGEST_POOL_BYTES)
+   if (size > DROPPED_BYTES)
       madvise(start + ahead, (size - ahead) / page * page, MADV_DONTNEED);
 }
 

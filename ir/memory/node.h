@@ -19,17 +19,20 @@
 
 /* Unlikely values, so that memory from elsewhere is seldom taken for a node. */
 enum {
-   GN_NODE_LIVE = 0xa7,
-   GN_NODE_FREED = 0xd3,
+   GN_NODE_LIVE = 0x27,
+   GN_NODE_FREED = 0x33,
 };
+
+#define GN_CHUNK_OFFSET_BITS 20
 
 typedef struct gn_node {
    struct gn_node *owner, *child, *next;
    struct gn_node **link; /* the pointer that leads here */
    uint32_t size;
-   uint16_t words_into_chunk;
-   uint8_t kind, state;
+   uint32_t state : 6, kind : 6, words_into_chunk : GN_CHUNK_OFFSET_BITS;
 } gn_node;
+
+_Static_assert(GN_KIND_COUNT <= 1 << 6, "a kind must fit in a header");
 
 #define GN_WORD_BYTES 8
 /* The largest node that a fast heap pools. */

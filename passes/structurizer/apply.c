@@ -15,7 +15,7 @@ typedef struct {
    GN_VECTOR(way_out) open_ways; /* those that the coming edges and tests belong to */
    gn_instr **choices;           /* by old block: the operand of its branch or switch */
    bool *kept;                   /* by old block */
-   bool routed;
+   bool loop_ended, routes_after_loop;
 } applier;
 
 static void add_mark(applier *a, gn_mark mark)
@@ -44,8 +44,10 @@ static void keep_block(applier *a, const gn_item *item)
    open_way(a, 0);
    if (exit) {
       a->choices[item->block] = gn_operand(exit, 0);
-      if (exit->op == GN_OP_SWITCH || item[1].kind != GN_ITEM_IF_CHOICE)
+      if (exit->op == GN_OP_SWITCH || item[1].kind != GN_ITEM_IF_CHOICE) {
          gn_instr_remove(exit);
+         gn_free(exit);
+      }
    }
 }
 
@@ -61,10 +63,13 @@ static void test_choice(applier *a, const gn_item *item)
    gn_instr *condition = a->choices[item->block];
    if (!gn_same_type(condition->type, GN_BOOL))
       condition = gn_build(&b, GN_OP_ULT, condition, gn_build_word(&b, item->number), NULL);
-   if (item->kind == GN_ITEM_SELECT)
-      gn_last(&a->roles).selector = condition;
-   else if (!b.before)
+   if (item->kind == GN_ITEM_SELECT) {
+      gn_instr *first = gn_build_word(&b, item[1].route),
+               *second = gn_build_word(&b, item[2].route);
+      gn_last(&a->roles).select = gn_build(&b, GN_OP_SELECT, condition, first, second);
+   } else if (!b.before) {
       gn_build(&b, GN_OP_BRANCH, condition, NULL, NULL);
+   }
 }
 
 /* The bound stands in for `next` until the values are carried. */
@@ -74,7 +79,7 @@ static void test_next(applier *a, const gn_item *item)
    gn_builder b = gn_at_end(a->function, gn_last(&a->blocks));
    gn_instr *bound = gn_build_word(&b, item->number);
    gn_build(&b, GN_OP_BRANCH, gn_build(&b, GN_OP_ULT, bound, bound, NULL), NULL, NULL);
-   a->routed = true;
+   a->routes_after_loop |= a->loop_ended;
 }
 
 static void note_edge(applier *a, const gn_item *item)
@@ -103,7 +108,10 @@ static void apply_item(applier *a, const gn_item *item)
       add_mark(a, GN_MARK_END_IF);
       break;
    case GN_ITEM_LOOP: add_mark(a, GN_MARK_LOOP); break;
-   case GN_ITEM_END_LOOP: add_mark(a, GN_MARK_END_LOOP); break;
+   case GN_ITEM_END_LOOP:
+      a->loop_ended = true;
+      add_mark(a, GN_MARK_END_LOOP);
+      break;
    case GN_ITEM_BREAK: add_mark(a, GN_MARK_BREAK); break;
    case GN_ITEM_CONTINUE: add_mark(a, GN_MARK_CONTINUE); break;
    case GN_ITEM_RETURN:
@@ -139,5 +147,5 @@ bool gn_apply_structure(gn_function *function, gn_structure structure, gn_contex
    gn_function_set_flow(function, graph, outline, a.blocks.items);
    gn_carry_values(function, a.roles.items, a.scratch);
    gn_free(a.scratch);
-   return a.routed;
+   return a.routes_after_loop;
 }

@@ -4,8 +4,8 @@
 #include "ir/ir.h"
 #include "passes/structurizer/structure.h"
 
-/* Drops the blocks that the structure lacks, keeps the phis right, and frees the items. Values may
- * afterwards not dominate their uses. Returns whether anything is routed; if not, they all do. */
+/* Drops the blocks that the structure lacks, keeps the phis right, and frees the items.
+ * Returns whether dominance may need repair, which takes routing on the way out of a loop. */
 bool gn_apply_structure(gn_function *function, gn_structure structure, gn_context *scratch);
 
 /* Gives phis to values that routing has cut off from their uses. */
@@ -23,8 +23,8 @@ typedef struct {
 /* What a block of the new graph does. */
 typedef struct {
    gn_old_edge edges[2];
-   gn_instr *selector; /* where both old edges start on one new edge: true for the first */
-   bool routes;        /* it tests `next`, and no old edge starts in it */
+   gn_instr *select; /* where both old edges start on one new edge: it chooses their route */
+   bool routes;      /* it tests `next`, and no old edge starts in it */
 } gn_role;
 
 /* Gives every phi operands for its new predecessors, and each routing block's test its `next`. */

@@ -8,6 +8,9 @@
 #include "ir/builder.h"
 #include "passes/structurizer/apply.h"
 
+/* The carrier of `next`. */
+#define NEXT GN_NONE
+
 typedef struct {
    gn_instr *phi;
    uint32_t next; /* the next passenger of the same carrier */
@@ -28,7 +31,7 @@ typedef struct {
    GN_VECTOR(passenger) passengers;
    gn_indices first_passenger; /* by carrier */
    GN_VECTOR(gn_instr *) unfilled, operands;
-   uint32_t carrier; /* the one in hand: 0 for `next` */
+   uint32_t carrier; /* the one in hand */
    gn_type type;
    gn_instr *undefined;
 } porter;
@@ -39,12 +42,8 @@ static gn_instr *cargo_of(const porter *p, uint32_t block)
 }
 
 /* NULL if the edge has nothing for this carrier. */
-static gn_instr *value_on(porter *p, gn_block *source, const gn_old_edge *edge)
+static gn_instr *value_on(const porter *p, const gn_old_edge *edge)
 {
-   if (p->carrier == 0) {
-      gn_builder b = gn_at_end(p->function, source);
-      return gn_build_word(&b, edge->route);
-   }
    const gn_instr *phi = cargo_of(p, edge->target->index);
    return phi ? gn_operand(phi, edge->phi_slot) : NULL;
 }
@@ -53,13 +52,16 @@ static gn_instr *value_on(porter *p, gn_block *source, const gn_old_edge *edge)
 static gn_instr *value_leaving(porter *p, uint32_t from, uint32_t to)
 {
    const gn_role *role = &p->roles[from];
-   gn_block *source = p->function->blocks[from];
-   uint32_t side = gn_successors(p->function->graph, from)[0] != to;
-   gn_instr *value = value_on(p, source, &role->edges[side]);
-   gn_instr *other = role->selector ? value_on(p, source, &role->edges[1]) : NULL;
+   const gn_old_edge *edge = &role->edges[gn_successors(p->function->graph, from)[0] != to];
+   if (p->carrier == NEXT) {
+      gn_builder b = gn_at_end(p->function, p->function->blocks[from]);
+      return role->select ? role->select : gn_build_word(&b, edge->route);
+   }
+
+   gn_instr *value = value_on(p, edge), *other = role->select ? value_on(p, edge + 1) : NULL;
    if (value && other && value != other) {
-      gn_builder b = gn_at_end(p->function, source);
-      return gn_build(&b, GN_OP_SELECT, role->selector, value, other);
+      gn_builder b = gn_before(p->function, role->select);
+      return gn_build(&b, GN_OP_SELECT, gn_operand(role->select, 0), value, other);
    }
    if (value || other)
       return value ? value : other;
@@ -81,7 +83,7 @@ static gn_instr *value_routed_through(porter *p, uint32_t block)
       value = value_leaving(p, gn_predecessors(graph, top)[0], top);
    } else {
       value = gn_build_phi(p->function, p->function->blocks[top], p->type);
-      gn_instr_set_name(value, p->carrier == 0 ? "next" : NULL);
+      gn_instr_set_name(value, p->carrier == NEXT ? "next" : NULL);
       gn_push(p->scratch, &p->unfilled, value);
    }
    p->cargoes[top] = (cargo){value, p->carrier};
@@ -106,15 +108,11 @@ static void fill_routing_phis(porter *p)
 
 static void carry_next(porter *p)
 {
-   const gn_graph *graph = p->function->graph;
+   p->carrier = NEXT;
    p->type = GN_WORD;
    gn_foreach_block(block, p->function) {
-      uint32_t index = block->index;
-      const uint32_t *sources = gn_predecessors(graph, index);
-      bool inherits = gn_predecessor_count(graph, index) == 1 && p->roles[sources[0]].routes;
-      p->top[index] = inherits ? p->top[sources[0]] : index;
-      if (p->roles[index].routes)
-         gn_use_set(&block->last->previous->operands[0], value_routed_through(p, index));
+      if (p->roles[block->index].routes)
+         gn_use_set(&block->last->previous->operands[0], value_routed_through(p, block->index));
    }
    fill_routing_phis(p);
 }
@@ -134,12 +132,13 @@ static void set_operands(porter *p, gn_instr *phi, gn_instr *const *values, uint
       gn_use_set(&phi->operands[i], values[i]);
 }
 
-static void replace_superseded_phis(const gn_function *function, gn_block *block)
+/* Freeing it at once lets the next carrier's phis take its place in memory. */
+static void replace_if_superseded(const porter *p, gn_instr *phi)
 {
-   uint32_t count = gn_predecessor_count(function->graph, block->index);
-   gn_foreach_phi(phi, block) {
-      if (count == 1 || count != phi->operand_count)
-         gn_instr_replace(phi, gn_operand(phi, 0));
+   uint32_t count = gn_predecessor_count(p->function->graph, phi->block->index);
+   if (count == 1 || count != phi->operand_count) {
+      gn_instr_replace(phi, gn_operand(phi, 0));
+      gn_free(phi);
    }
 }
 
@@ -165,6 +164,8 @@ static void carry_passengers(porter *p, uint32_t first)
       set_operands(p, all[i].phi, &p->operands.items[used], count);
       used += count;
    }
+   for (uint32_t i = first; i != GN_NONE; i = all[i].next)
+      replace_if_superseded(p, all[i].phi);
 }
 
 static void board_passengers(porter *p, const gn_block *block)
@@ -172,7 +173,7 @@ static void board_passengers(porter *p, const gn_block *block)
    uint32_t boarded[GN_TYPE_COUNT] = {0};
    gn_foreach_phi(phi, block) {
       uint32_t type = gn_type_number(phi->type);
-      uint32_t carrier = 1 + boarded[type]++ * GN_TYPE_COUNT + type;
+      uint32_t carrier = boarded[type]++ * GN_TYPE_COUNT + type;
       while (p->first_passenger.count <= carrier)
          gn_push(p->scratch, &p->first_passenger, GN_NONE);
       gn_push(p->scratch, &p->passengers, (passenger){phi, p->first_passenger.items[carrier]});
@@ -180,20 +181,31 @@ static void board_passengers(porter *p, const gn_block *block)
    }
 }
 
+static uint32_t *find_tops(const gn_graph *graph, const gn_role *roles, gn_context *scratch)
+{
+   uint32_t *top = gn_array_unset(scratch, uint32_t, graph->block_count);
+   for (uint32_t block = 0; block < graph->block_count; block++) {
+      const uint32_t *sources = gn_predecessors(graph, block);
+      bool inherits = gn_predecessor_count(graph, block) == 1 && roles[sources[0]].routes;
+      top[block] = inherits ? top[sources[0]] : block;
+   }
+   return top;
+}
+
 void gn_carry_values(gn_function *function, const gn_role *roles, gn_context *scratch)
 {
    uint32_t count = function->graph->block_count;
    porter p = {.function = function, .roles = roles, .scratch = scratch};
-   p.top = gn_array_unset(scratch, uint32_t, count);
+   p.top = find_tops(function->graph, roles, scratch);
    p.cargoes = gn_array(scratch, cargo, count);
-   gn_foreach_block(block, function)
-      board_passengers(&p, block);
 
-   carry_next(&p);
-   for (p.carrier = 1; p.carrier < p.first_passenger.count; p.carrier++) {
+   /* Backwards, so that each list runs forwards: a chain of superseded phis is then replaced from
+    * its start, and each use moves once. */
+   for (uint32_t block = count; block-- > 0;)
+      board_passengers(&p, function->blocks[block]);
+   for (p.carrier = 0; p.carrier < p.first_passenger.count; p.carrier++) {
       if (p.first_passenger.items[p.carrier] != GN_NONE)
          carry_passengers(&p, p.first_passenger.items[p.carrier]);
    }
-   gn_foreach_block(block, function)
-      replace_superseded_phis(function, block);
+   carry_next(&p);
 }

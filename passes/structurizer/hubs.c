@@ -77,32 +77,48 @@ static uint32_t *find_sibling_sources(const builder *b)
    return sources;
 }
 
-/* Kosaraju's method: in reverse postorder, each backward search finds one component. */
+/* By fork: the first fork of its component. This is Kosaraju's method, for which reverse postorder
+ * is a fit order of backward searches. */
+static uint32_t *find_components(const builder *b)
+{
+   const gn_graph *graph = b->forks->graph;
+   const uint32_t *sources = find_sibling_sources(b);
+   uint32_t *leaders = gn_array_of_none(b->scratch, b->fork_count);
+   gn_indices waiting = {0};
+
+   for (uint32_t rank = 0; rank < b->forks->dominance->reachable_count; rank++) {
+      uint32_t leader = b->forks->dominance->order[rank];
+      gn_push(b->scratch, &waiting, leader);
+      while (waiting.count > 0) {
+         uint32_t fork = gn_pop(&waiting);
+         if (fork == GN_NONE || leaders[fork] != GN_NONE)
+            continue;
+         leaders[fork] = leader;
+         for (uint32_t i = 0; i < gn_predecessor_count(graph, fork); i++)
+            gn_push(b->scratch, &waiting, sources[graph->first_predecessor[fork] + i]);
+      }
+   }
+   return leaders;
+}
+
 void gn_add_hubs(gn_forks *forks)
 {
-   const gn_graph *graph = forks->graph;
-   if (!gn_is_irreducible(graph, forks->dominance))
+   if (!gn_is_irreducible(forks->graph, forks->dominance))
       return;
    builder b = start(forks);
-   const uint32_t *sources = find_sibling_sources(&b);
-   bool *taken = gn_array(b.scratch, bool, b.fork_count);
+   const uint32_t *leaders = find_components(&b);
 
-   for (uint32_t rank = 0; rank < forks->dominance->reachable_count; rank++) {
-      uint32_t first = forks->dominance->order[rank];
-      if (taken[first])
+   /* Chains each component's members behind its leader, in reverse postorder. */
+   uint32_t *following = gn_array_of_none(b.scratch, b.fork_count);
+   for (uint32_t rank = forks->dominance->reachable_count; rank-- > 0;) {
+      uint32_t fork = forks->dominance->order[rank], leader = leaders[fork];
+      if (fork != leader) {
+         following[fork] = following[leader];
+         following[leader] = fork;
          continue;
-      taken[first] = true;
-      add_member(&b, first);
-      for (uint32_t i = 0; i < b.members.count; i++) {
-         const uint32_t *span = &graph->first_predecessor[b.members.items[i].way.to];
-         for (uint32_t entry = span[0]; entry < span[1]; entry++) {
-            uint32_t source = sources[entry];
-            if (source != GN_NONE && !taken[source]) {
-               taken[source] = true;
-               add_member(&b, source);
-            }
-         }
       }
+      for (; fork != GN_NONE; fork = following[fork])
+         add_member(&b, fork);
       close_hub(&b);
    }
    finish(&b);
