@@ -20,8 +20,8 @@ enum {
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
    LOWEST_FLOOR = 30,
    HIGHEST_FLOOR = 70,
-   LOWEST_CEILING = 90,
-   HIGHEST_CEILING = 180,
+   LOWEST_CEILING = 80,
+   HIGHEST_CEILING = 170,
    MAX_CORRECTIONS = 12,
 };
 

@@ -18,6 +18,7 @@ static void prepare(void *owner, const engine_run *run, const char *program, lau
       text_of(owner, "-rss_limit_mb=%ju", run->limits.megabytes),
       text_of(owner, "-report_slow_units=%d", INT_MAX),
       text_of(owner, "-artifact_prefix=%s/failures/", run->folder),
+      "-entropic=0", /* with this many features, its bookkeeping takes a third of the time */
       "-verbosity=0",
       run->corpus,
    };

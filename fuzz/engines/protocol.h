@@ -4,9 +4,11 @@
  * and for `formats`. A build with no engine holds fuzz/engines/afl-mutator.so. All are part of
  * the ninja target `programs`. Given files as arguments, either kind of program runs each once.
  *
- * libFuzzer needs -max_len=GN_MAX_INPUT_SIZE, or it takes its limit from the corpus.
+ * libFuzzer needs -max_len=GN_MAX_INPUT_SIZE, or it takes its limit from the corpus, and is
+ * faster with -entropic=0.
  *
- * afl-fuzz needs one seed that is not empty, no `@@`, and for every target but `formats`:
+ * afl-fuzz needs one seed that is not empty, no `@@`, a time limit (-t; its own guess is some
+ * 20 ms), and for every target but `formats`:
  *
  *    AFL_CUSTOM_MUTATOR_LIBRARY=.../afl-mutator.so AFL_CUSTOM_MUTATOR_ONLY=1 AFL_DISABLE_TRIM=1
  *

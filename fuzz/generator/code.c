@@ -163,9 +163,8 @@ gn_value gn_emit_fold(gn_editor *editor, gn_value sum, gn_value word)
 
 void gn_move_to_end(gn_editor *editor, gn_sketch_block *block)
 {
-   uint32_t count = block->instrs.count;
    editor->block = block;
-   editor->position = count - (count && gn_op_is(gn_last(&block->instrs)->op, GN_ENDS_BLOCK));
+   editor->position = block->instrs.count - gn_has_condition(block);
 }
 
 uint32_t gn_add_variable(gn_editor *editor, gn_type type)

@@ -67,11 +67,15 @@ uint32_t gn_add_variable(gn_editor *editor, gn_type type);
 
 /* ---- steer.c ---- */
 
-/* Gives a condition to each block that needs one and has none. The flow must be settled.
- * This may add variables. */
+/* Gives a condition to each block that needs one and has none. This may add variables. */
 void gn_steer(gn_editor *editor);
 /* Takes a block's condition away, for gn_steer to make anew. */
 void gn_unsteer(gn_sketch_block *block);
+
+static inline bool gn_has_condition(const gn_sketch_block *block)
+{
+   return block->instrs.count && gn_op_is(gn_last(&block->instrs)->op, GN_ENDS_BLOCK);
+}
 
 /* ---- promote.c and prune.c. Each needs a settled sketch. ---- */
 

@@ -61,7 +61,6 @@ gn_edit *gn_choose_edit(gn_random *random, unsigned growths)
 void gn_mend(gn_editor *editor)
 {
    uint32_t old_registers = editor->sketch->registers.count;
-   gn_sketch_settle_flow(editor->sketch);
    gn_steer(editor);
    gn_sketch_settle(editor->sketch);
    gn_promote_some(editor, old_registers);

@@ -177,6 +177,7 @@ static void steer_block(steerer *state, gn_sketch_block *block)
 {
    gn_editor *editor = state->editor;
    uint32_t cases = block->successors.count;
+   gn_move_to_end(editor, block);
    prospect ahead = survey(state, block);
    bool is_switch = cases > 2 || (editor->style.switches && !editor->sketch->outline &&
                                   gn_chance(&editor->random, 10));
@@ -185,15 +186,26 @@ static void steer_block(steerer *state, gn_sketch_block *block)
    gn_emit(editor, is_switch ? GN_OP_SWITCH : GN_OP_BRANCH, GN_WORD, 0, operands);
 }
 
+static bool lacks_condition(const gn_sketch_block *block)
+{
+   return block->successors.count > 1 && !gn_has_condition(block);
+}
+
 void gn_steer(gn_editor *editor)
 {
+   bool needed = false;
+   gn_foreach_sketch_block(block, editor->sketch)
+      needed |= lacks_condition(block);
+   if (!needed)
+      return;
+
+   gn_sketch_settle_flow(editor->sketch);
    steerer state = {.editor = editor, .dice = GN_NONE};
    gn_context *scratch = gn_context_create(editor->sketch);
    measure_distances(&state, scratch);
    find_cycles(&state, scratch);
    gn_foreach_sketch_block(block, editor->sketch) {
-      gn_move_to_end(editor, block);
-      if (block->successors.count > 1 && editor->position == block->instrs.count)
+      if (lacks_condition(block))
          steer_block(&state, block);
    }
    gn_free(scratch);
@@ -201,6 +213,5 @@ void gn_steer(gn_editor *editor)
 
 void gn_unsteer(gn_sketch_block *block)
 {
-   if (block->instrs.count && gn_op_is(gn_last(&block->instrs)->op, GN_ENDS_BLOCK))
-      block->instrs.count--;
+   block->instrs.count -= gn_has_condition(block);
 }
