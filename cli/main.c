@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -73,6 +74,9 @@ int main(int argc, char **argv)
    argp_err_exit_status = STATUS_TROUBLE;
    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &call);
 
+   /* Left to adapt, glibc keeps the pages of freed tables: 100 MB at a million blocks. */
+   mallopt(M_MMAP_THRESHOLD, 1 << 20);
+   mallopt(M_TRIM_THRESHOLD, 16 << 20);
    prepare_output();
    gn_context *heap = gn_heap_create(GN_HEAP_FAST);
    if (!heap)

@@ -6,8 +6,8 @@
  * redundant cycle, however they nest. The value is then also the latest of its kind on each path
  * to the phi, so it dominates the phi in the program too.
  *
- * That last step fails once undefs are left out of the graph: a cycle of phis could then carry the
- * value of an earlier iteration. Undefs are therefore dropped only from one phi at a time.
+ * An undef gives way only to a constant. Any other value would have to stay live along the path
+ * that never needed it, which after a jump out of a deep nest is the whole nest.
  */
 
 #include "passes/pass.h"
@@ -27,17 +27,20 @@ gn_instr *gn_phi_rule(gn_function *function, gn_instr *instr, void *data)
    if (instr->op != GN_OP_PHI)
       return instr;
 
-   gn_instr *source = NULL;
+   gn_instr *source = NULL, *undefined = NULL;
    gn_foreach_operand(use, instr) {
       if (use->value == source || !counts(function, instr, use))
          continue;
       if (use->value->op == GN_OP_UNDEF)
-         source = source ? source : use->value;
-      else if (!source || source->op == GN_OP_UNDEF)
-         source = use->value;
-      else
+         undefined = use->value;
+      else if (source)
          return instr;
+      else
+         source = use->value;
    }
+   if (source && undefined && source->op != GN_OP_CONST)
+      return instr;
+   source = source ? source : undefined;
    return source && source->block != instr->block &&
                 gn_dominates(function->dominance, source->block->index, instr->block->index)
              ? source

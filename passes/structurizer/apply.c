@@ -23,11 +23,11 @@ static void add_mark(applier *a, gn_mark mark)
    gn_push(a->scratch, &a->marks, mark);
 }
 
-static void add_block(applier *a, gn_block *block, bool routes)
+static void add_block(applier *a, gn_block *block, uint32_t bound)
 {
    add_mark(a, GN_MARK_BLOCK);
    gn_push(a->scratch, &a->blocks, block);
-   gn_push(a->scratch, &a->roles, (gn_role){.routes = routes});
+   gn_push(a->scratch, &a->roles, (gn_role){.bound = bound});
 }
 
 static void open_way(applier *a, uint32_t side)
@@ -40,7 +40,7 @@ static void keep_block(applier *a, const gn_item *item)
    gn_block *block = a->function->blocks[item->block];
    gn_instr *exit = gn_block_exit(block);
    a->kept[item->block] = true;
-   add_block(a, block, false);
+   add_block(a, block, 0);
    open_way(a, 0);
    if (exit) {
       a->choices[item->block] = gn_operand(exit, 0);
@@ -55,7 +55,7 @@ static void test_choice(applier *a, const gn_item *item)
 {
    a->open_ways.count--;
    if (item[-1].kind != GN_ITEM_BLOCK)
-      add_block(a, gn_block_create(a->function), false);
+      add_block(a, gn_block_create(a->function), 0);
    open_way(a, !item->negated);
    open_way(a, item->negated);
 
@@ -72,13 +72,9 @@ static void test_choice(applier *a, const gn_item *item)
    }
 }
 
-/* The bound stands in for `next` until the values are carried. */
 static void test_next(applier *a, const gn_item *item)
 {
-   add_block(a, gn_block_create(a->function), true);
-   gn_builder b = gn_at_end(a->function, gn_last(&a->blocks));
-   gn_instr *bound = gn_build_word(&b, item->number);
-   gn_build(&b, GN_OP_BRANCH, gn_build(&b, GN_OP_ULT, bound, bound, NULL), NULL, NULL);
+   add_block(a, gn_block_create(a->function), item->number);
    a->routes_after_loop |= a->loop_ended;
 }
 

@@ -24,8 +24,8 @@ typedef struct {
 typedef struct {
    gn_old_edge edges[2];
    gn_instr *select; /* where both old edges start on one new edge: it chooses their route */
-   bool routes;      /* it tests `next`, and no old edge starts in it */
+   uint32_t bound;   /* not 0 in a routing block, which tests next < bound and starts no old edge */
 } gn_role;
 
-/* Gives every phi operands for its new predecessors, and each routing block's test its `next`. */
+/* Gives every phi operands for its new predecessors, and each routing block its test. */
 void gn_carry_values(gn_function *function, const gn_role *roles, gn_context *scratch);

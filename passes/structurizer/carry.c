@@ -92,7 +92,7 @@ static gn_instr *value_routed_through(porter *p, uint32_t block)
 
 static gn_instr *value_arriving(porter *p, uint32_t from, uint32_t to)
 {
-   return p->roles[from].routes ? value_routed_through(p, from) : value_leaving(p, from, to);
+   return p->roles[from].bound ? value_routed_through(p, from) : value_leaving(p, from, to);
 }
 
 static void fill_routing_phis(porter *p)
@@ -111,8 +111,13 @@ static void carry_next(porter *p)
    p->carrier = NEXT;
    p->type = GN_WORD;
    gn_foreach_block(block, p->function) {
-      if (p->roles[block->index].routes)
-         gn_use_set(&block->last->previous->operands[0], value_routed_through(p, block->index));
+      uint32_t bound = p->roles[block->index].bound;
+      if (bound == 0)
+         continue;
+      gn_instr *next = value_routed_through(p, block->index);
+      gn_builder b = gn_at_end(p->function, block);
+      gn_instr *below = gn_build(&b, GN_OP_ULT, next, gn_build_word(&b, bound), NULL);
+      gn_build(&b, GN_OP_BRANCH, below, NULL, NULL);
    }
    fill_routing_phis(p);
 }
@@ -186,7 +191,7 @@ static uint32_t *find_tops(const gn_graph *graph, const gn_role *roles, gn_conte
    uint32_t *top = gn_array_unset(scratch, uint32_t, graph->block_count);
    for (uint32_t block = 0; block < graph->block_count; block++) {
       const uint32_t *sources = gn_predecessors(graph, block);
-      bool inherits = gn_predecessor_count(graph, block) == 1 && roles[sources[0]].routes;
+      bool inherits = gn_predecessor_count(graph, block) == 1 && roles[sources[0]].bound;
       top[block] = inherits ? top[sources[0]] : block;
    }
    return top;

@@ -152,7 +152,7 @@ static void a_cycle_of_phis_with_one_source_goes(void **state)
                                  "   jump b1\n"));
 }
 
-static void undef_gives_way_only_to_a_dominating_value(void **state)
+static void undef_gives_way_only_to_a_dominating_constant(void **state)
 {
    assert_transforms(*state, &gn_pass_remove_phis,
                      GOTO_SHADER("b0:\n"
@@ -162,11 +162,12 @@ static void undef_gives_way_only_to_a_dominating_value(void **state)
                                  "   %3 = undef i32\n"
                                  "   branch %2, b1, b2\n"
                                  "b1:\n"
-                                 "   %4 = not i32 %1\n"
+                                 "   %4 = const i32 4\n"
                                  "   jump b2\n"
                                  "b2:\n"
-                                 "   %5 = phi i32 b0: %3, b1: %1\n"
+                                 "   %5 = phi i32 b0: %3, b1: %0\n"
                                  "   %6 = phi i32 b0: %3, b1: %4\n"
+                                 "   %7 = phi i32 b0: %3, b1: %1\n"
                                  "   store buffer1, %5, %6\n"
                                  "   return\n"),
                      GOTO_SHADER("b0:\n"
@@ -176,11 +177,12 @@ static void undef_gives_way_only_to_a_dominating_value(void **state)
                                  "   %3 = undef i32\n"
                                  "   branch %2, b1, b2\n"
                                  "b1:\n"
-                                 "   %4 = not i32 %1\n"
+                                 "   %4 = const i32 4\n"
                                  "   jump b2\n"
                                  "b2:\n"
                                  "   %6 = phi i32 b0: %3, b1: %4\n"
-                                 "   store buffer1, %1, %6\n"
+                                 "   %7 = phi i32 b0: %3, b1: %1\n"
+                                 "   store buffer1, %0, %6\n"
                                  "   return\n"));
 }
 
@@ -332,7 +334,7 @@ int main(void)
       heap_test(cse_shares_loads_up_to_a_store),
       heap_test(cse_shares_no_load_with_a_loop),
       heap_test(a_cycle_of_phis_with_one_source_goes),
-      heap_test(undef_gives_way_only_to_a_dominating_value),
+      heap_test(undef_gives_way_only_to_a_dominating_constant),
       heap_test(a_value_of_the_last_iteration_stays_a_phi),
       heap_test(cleanup_lets_one_rule_enable_the_next),
       heap_test(every_identity_holds_on_edge_values),
