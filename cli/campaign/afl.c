@@ -7,15 +7,32 @@
 #include "cli/workers/crash.h"
 #include "fuzz/engines/protocol.h"
 
-/* afl-fuzz gives up if a seed goes while it is starting, so it gets copies. */
+enum {
+   FEWEST_SEEDS = 32,
+   SEEDS_PER_SECOND = 50,
+   RUNS_PER_SEED = 40,
+};
+
+/* afl-fuzz runs each seed four times before it mutates any. So that this takes a small part of a
+ * short run, it gets a sample of a large corpus. */
+static uint32_t affordable_seeds(const engine_run *run)
+{
+   double count = fmin(run->seconds * SEEDS_PER_SECOND,
+                       run->runs ? (double)run->runs / RUNS_PER_SEED : INFINITY);
+   return (uint32_t)fmax(count, FEWEST_SEEDS);
+}
+
+/* Copies, because it gives up if a seed goes while it is starting. Names are hashes, so any stretch
+ * of them is a fair sample. */
 static char *copy_seeds(void *owner, const engine_run *run)
 {
    char *seeds = text_of(owner, "%s/seeds", run->folder);
    make_folder(owner, seeds);
    store_input(owner, seeds, SIMPLEST_INPUT);
    strings inputs = list_folder(owner, run->corpus);
-   for (uint32_t i = 0; i < inputs.count && !stop_requested(); i++)
-      copy_input(owner, seeds, inputs.items[i]);
+   uint32_t count = GN_MIN(inputs.count, affordable_seeds(run));
+   for (uint32_t i = 0; i < count && !stop_requested(); i++)
+      copy_input(owner, seeds, inputs.items[(run->seed + i) % inputs.count]);
    return seeds;
 }
 
@@ -40,7 +57,6 @@ static void set_environment(void *owner, const engine_run *run, launch *child)
       "AFL_FORKSRV_INIT_TMOUT=20000",
       "AFL_NO_CRASH_README=1",
       "AFL_NO_UI=1",
-      "AFL_NO_COLOR=1",
    };
    add_strings(owner, &child->environment, settings, GN_COUNT_OF(settings));
    /* A forked child has no thread to watch its size. What is mapped runs ahead of what is used. */

@@ -9,6 +9,7 @@ typedef struct {
    const char *target;
    const char *corpus; /* shared with other runs */
    const char *folder; /* its own, and empty */
+   double seconds;     /* that it can expect to have */
    uint64_t runs;      /* 0 for no limit */
    uint32_t seed;      /* not 0 */
    run_limits limits;

@@ -65,6 +65,7 @@ void start_engine(lane *track, triage *desk)
       .target = track->target,
       .corpus = corpus_folder(scratch, desk->state, track->target),
       .folder = lane_path(scratch, track, "run"),
+      .seconds = track->turn_end - now(),
       .runs = track->runs ? track->runs - track->executions_seen : 0,
       .seed = (uint32_t)(XXH64(&track->starts, sizeof(track->starts), track->seed) % INT32_MAX) + 1,
       .limits = desk->limits,
