@@ -60,7 +60,7 @@ endforeach
 
 # The last three need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
-foreach name : ['structurized_c', 'inputs', 'commands', 'replay', 'fuzz']
+foreach name : ['structurized_c', 'inputs', 'commands', 'replay', 'fuzz', 'faults']
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach
