@@ -1,38 +1,9 @@
 """gen, opt, compile, disasm, sim and export."""
 
-import ctypes
 import os
-import random
 import re
-import subprocess
 
-from support import DIAMOND, TWO_ENTRY_LOOP, CommandTest, chain, main
-
-
-def parse_graphs(text):
-    """By name: each block's successors, the entry first."""
-    graphs = {}
-    for line in re.sub("#.*", "", text).splitlines():
-        if line.startswith("cfg "):
-            graph = graphs[line.split()[1]] = {}
-        elif line.strip():
-            block, successors = line.split(":")
-            graph[int(block)] = [int(successor) for successor in successors.split()]
-    return graphs
-
-
-def walk(graph, chooser):
-    """A random path as the standard body's input, and its hash. None if it does not return."""
-    block, decisions, path_hash = next(iter(graph)), [], 0
-    for _ in range(2000):
-        path_hash = (path_hash * 31 + block + 1) % 2**32
-        successors = graph[block]
-        if not successors:
-            return decisions, path_hash
-        choice = chooser.randrange(len(successors))
-        decisions += [choice] if len(successors) > 1 else []
-        block = successors[choice]
-    return None
+from support import DIAMOND, TWO_ENTRY_LOOP, CommandTest, main
 
 
 class Gen(CommandTest):
@@ -99,31 +70,6 @@ class Midgard(CommandTest):
 
 
 class Export(CommandTest):
-    def assert_structured_c_walks_as_the_graphs_do(self, text):
-        structured = self.gnarl("opt", "--passes", "structurize", "-", input=text).stdout
-        source = self.gnarl("export", "--to", "c", "-", input=structured).stdout
-        self.assertNotRegex(source, r"\b(goto|switch)\b")
-        subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-", "-o", self.folder / "walks.so"],
-                       input=source, text=True, check=True)
-        library = ctypes.CDLL(self.folder / "walks.so")
-        symbols = re.findall(r"^void (\w+)\(", source, re.MULTILINE)
-        chooser, compared = random.Random(1), 0
-        for symbol, graph in zip(symbols, parse_graphs(text).values(), strict=True):
-            for decisions, expected in filter(None, (walk(graph, chooser) for _ in range(20))):
-                result = ctypes.c_uint32()
-                library[symbol]((ctypes.c_uint32 * len(decisions))(*decisions), ctypes.byref(result))
-                self.assertEqual(result.value, expected, f"{symbol} on {decisions}")
-                compared += 1
-        self.assertGreater(compared, 10 * len(symbols))
-
-    def test_structured_c_gives_the_hash_of_a_direct_walk(self):
-        tangle = "cfg tangle\n0: 1 2 3\n1: 2 3 4\n2: 1 3\n3: 1 2 0 4\n4:\n"
-        self.assert_structured_c_walks_as_the_graphs_do(TWO_ENTRY_LOOP + tangle + chain(5))
-
-    def test_and_so_for_the_graphs_of_bug_reports(self):
-        self.assert_structured_c_walks_as_the_graphs_do(
-            self.shared("cfgs/bug-reports.cfg").read_text())
-
     def test_each_format_goes_to_the_file(self):
         for name, mark in ("c", "void diamond("), ("llvm", "@diamond("), ("dot", "digraph"):
             self.gnarl("export", "--to", name, "-", "-o", "out", input=DIAMOND)

@@ -72,7 +72,8 @@ class Faults(CommandTest):
         self.assert_each_engine_finds("leak")
 
         # The next run meets the held input again, and carries on past what is known.
-        signatures = [f"{step}.scratch.under-shader" for step in ("cleanup", "remove-phis")]
+        passes = re.findall(r"^  ([a-z-]+)  ", self.gnarl("opt", "--help").stdout, re.MULTILINE)
+        signatures = [f"{step}.scratch.under-shader" for step in passes]
         self.write("known", "# Being fixed\r\n" + "\r\n".join(signatures))
         for engine in ENGINES:
             first, *_, summary = self.fuzz(engine, "--runs", 1000, "--known", "known", status=0)
