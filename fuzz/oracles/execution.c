@@ -26,15 +26,26 @@ uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale)
                                             : reference->fuel_used;
 }
 
-bool gn_original_strays_later(const gn_reference *reference, gn_context *scratch)
+/* How the original ends if it may go as far as any later form can on the same fuel. At the most, a
+ * step of such a form does the work of every block of the original. */
+static gn_outcome outcome_further_on(const gn_reference *reference, gn_context *scratch)
 {
    if (reference->outcome == GN_FINISHED)
-      return false;
+      return GN_FINISHED;
 
-   /* At the most, a step of a later form does the work of every block of the original. */
    uint64_t fuel = scale_fuel(reference->fuel_used, reference->shader->main->graph->block_count);
-   gn_outcome outcome = gn_interpret(scratch, reference->shader, reference->input, fuel)->outcome;
+   return gn_interpret(scratch, reference->shader, reference->input, fuel)->outcome;
+}
+
+bool gn_original_strays_later(const gn_reference *reference, gn_context *scratch)
+{
+   gn_outcome outcome = outcome_further_on(reference, scratch);
    return outcome == GN_OUT_OF_BOUNDS || outcome == GN_USED_UNDEFINED;
+}
+
+bool gn_original_runs_on(const gn_reference *reference, gn_context *scratch)
+{
+   return outcome_further_on(reference, scratch) == GN_OUT_OF_FUEL;
 }
 
 void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_context *scratch)
@@ -51,6 +62,9 @@ void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_con
       gn_fail_rule(scratch, "execution/undefined",
                    "input %u: the program uses an undefined value, and the original does not",
                    input);
+   if (run->outcome == GN_FINISHED && gn_original_runs_on(reference, scratch))
+      gn_fail_rule(scratch, "execution/ends-early",
+                   "input %u: the program ends, and the original runs on", input);
    if (reference->outcome == GN_FINISHED) {
       if (run->outcome == GN_OUT_OF_FUEL)
          gn_fail_rule(scratch, "execution/endless",

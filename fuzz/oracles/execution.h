@@ -30,6 +30,8 @@ uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale);
 /* Whether the original, had it not run out of fuel, would have left a buffer or used an undefined
  * value. A form that gets further on its fuel is not to blame for doing so. */
 bool gn_original_strays_later(const gn_reference *reference, gn_context *scratch);
+/* Whether the original is still running well past where any later form's fuel can take it. */
+bool gn_original_runs_on(const gn_reference *reference, gn_context *scratch);
 
 /* Interprets a valid later form. Fails with a rule named "execution/...". */
 void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_context *scratch);

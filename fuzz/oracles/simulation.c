@@ -76,6 +76,9 @@ static void simulate_and_compare(gn_context *scratch, void *data)
    gn_simulation *run = gn_simulate(scratch, t->code, &launch);
    gn_compare_stores(reference->stores, log_of(run, reference->number, scratch),
                      "simulation/stores", reference->number, scratch);
+   if (run->finished && gn_original_runs_on(reference, scratch))
+      gn_fail_rule(scratch, "simulation/ends-early",
+                   "input %u: the code ends, and the original runs on", reference->number);
    if (reference->outcome == GN_FINISHED && !run->finished)
       gn_fail_rule(scratch, "simulation/endless",
                    "input %u: still running after %" PRIu64 " bundles; the IR ends after %" PRIu64

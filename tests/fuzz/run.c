@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "fuzz/oracles/inventory.h"
-#include "ir/builder.h"
 #include "tests/support/cases.h"
 
 /* Counts from the first word of its input down to zero, and stores each number. */
@@ -46,6 +45,17 @@ static void on_step(const char *step, void *data)
    const plot *p = data;
    if (strcmp(step, p->step) == 0)
       p->apply(shader_under(p->place));
+}
+
+static gn_verdict run_damaged(gn_context *heap, const gn_case *fuzz_case, const char *step,
+                              damage *apply)
+{
+   plot p = {gn_context_create(heap), step, apply};
+   gn_verdict verdict =
+      gn_run_case(p.place, fuzz_case, &(gn_run_options){.on_step = on_step, .data = &p});
+
+   assert_null(gn_first_child(p.place));
+   return verdict;
 }
 
 static gn_instr *named(gn_shader *shader, const char *name)
@@ -183,9 +193,7 @@ static void faults_are_found_at_their_step(void **state)
       snprintf(text, sizeof(text), "gnarl 1\nschedule dce sweep midgard borrow-info\n%s%s",
                COUNTDOWN, faults[i].input);
       gn_case *fuzz_case = case_from(*state, text);
-      plot p = {gn_context_create(*state), faults[i].step, faults[i].apply};
-      gn_verdict verdict =
-         gn_run_case(p.place, fuzz_case, &(gn_run_options){.on_step = on_step, .data = &p});
+      gn_verdict verdict = run_damaged(*state, fuzz_case, faults[i].step, faults[i].apply);
 
       if (strstr(verdict.finding.signature, faults[i].signature) != verdict.finding.signature ||
           !strstr(verdict.finding.message, faults[i].words))
@@ -193,9 +201,26 @@ static void faults_are_found_at_their_step(void **state)
                   verdict.finding.message);
       assert_int_equal(verdict.result, GN_FOUND);
       assert_string_equal(verdict.finding.step, faults[i].step);
-      assert_null(gn_first_child(p.place));
       must_pass(*state, fuzz_case, NULL);
    }
+}
+
+static void leave_the_loop(gn_shader *shader)
+{
+   named(shader, "same")->op = GN_OP_INE;
+}
+
+static void an_endless_loop_that_stores_nothing_must_stay_endless(void **state)
+{
+   gn_case *spin =
+      case_from(*state, "gnarl 1\nschedule dce midgard\nshader spin\nbuffers 0\n"
+                        "function main {\nb0:\n %zero = const i32 0\n jump b1\nb1:\n"
+                        " %same = ieq bool %zero, %zero\n branch %same, b1, b2\nb2:\n return\n}");
+
+   assert_string_equal(run_damaged(*state, spin, "dce", leave_the_loop).finding.rule,
+                       "execution/ends-early");
+   assert_string_equal(run_damaged(*state, spin, "midgard", leave_the_loop).finding.rule,
+                       "simulation/ends-early");
 }
 
 static void every_step_passes_and_is_counted(void **state)
@@ -291,6 +316,7 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(faults_are_found_at_their_step),
+      heap_test(an_endless_loop_that_stores_nothing_must_stay_endless),
       heap_test(every_step_passes_and_is_counted),
       heap_test(a_target_always_runs_its_own_steps),
       heap_test(the_shape_is_that_of_the_original),
