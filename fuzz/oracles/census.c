@@ -26,9 +26,7 @@ void gn_check_census(const gn_shader *shader, const gn_inventory *inventory, gn_
    tally swept[GN_KIND_COUNT] = {0}, fresh[GN_KIND_COUNT] = {0};
    gn_shader *copy = gn_clone_shader(scratch, shader, scratch);
 
-   /* A copy has no analyses and borrows nothing, so even those out. */
-   if (shader->main->valid_analyses & GN_ANALYSIS_DOMINANCE)
-      gn_dominance_of(copy->main);
+   /* The copy has its own of what the shader borrows. */
    if (shader->borrows_info)
       add(swept, gn_take_inventory(scratch, shader->info));
    add(swept, inventory);

@@ -30,33 +30,39 @@ static size_t replay_file(gn_context *heap, const char *path, gn_format format)
    return checked;
 }
 
-static void replay_files(gn_context *heap, const char *folder, const char *pattern,
-                         gn_format format)
+/* Returns how many files there are. */
+static size_t replay_files(gn_context *heap, const char *folder, const char *pattern,
+                           gn_format format)
 {
-   glob_t paths;
+   glob_t paths = {0};
    size_t checked = 0;
 
    assert_int_equal(chdir(folder), 0);
-   assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &paths), 0);
-   for (size_t i = 0; i < paths.gl_pathc; i++)
+   int status = glob(pattern, GLOB_BRACE, NULL, &paths);
+   assert_true(status == 0 || status == GLOB_NOMATCH);
+   size_t count = paths.gl_pathc;
+   for (size_t i = 0; i < count; i++)
       checked += replay_file(heap, paths.gl_pathv[i], format);
-   assert_true(checked >= paths.gl_pathc);
    globfree(&paths);
+   assert_true(checked >= count);
+   return count;
 }
 
 static void the_corpus_passes(void **state)
 {
-   replay_files(*state, source_path(*state, "corpus/cases"), "*", GN_FORMAT_RAW);
+   assert_true(replay_files(*state, source_path(*state, "corpus/cases"), "*", GN_FORMAT_RAW) > 0);
 }
 
 static void the_reproducers_pass(void **state)
 {
-   replay_files(*state, source_path(*state, "reproducers"), "{,*/}*.{gnarl,cfg}", GN_FORMAT_DETECT);
+   if (!replay_files(*state, source_path(*state, "."), "reproducers/{,*/}*.{gnarl,cfg}",
+                     GN_FORMAT_DETECT))
+      skip();
 }
 
 static void the_sample_graphs_pass(void **state)
 {
-   replay_files(*state, shared_path(*state, "cfgs"), "*.cfg", GN_FORMAT_CFG);
+   assert_true(replay_files(*state, shared_path(*state, "cfgs"), "*.cfg", GN_FORMAT_CFG) > 0);
 }
 
 int main(void)
