@@ -30,39 +30,33 @@ static size_t replay_file(gn_context *heap, const char *path, gn_format format)
    return checked;
 }
 
-/* Returns how many files there are. */
-static size_t replay_files(gn_context *heap, const char *folder, const char *pattern,
-                           gn_format format)
+static void replay_files(gn_context *heap, const char *folder, const char *pattern,
+                         gn_format format)
 {
-   glob_t paths = {0};
+   glob_t paths;
    size_t checked = 0;
 
    assert_int_equal(chdir(folder), 0);
-   int status = glob(pattern, GLOB_BRACE, NULL, &paths);
-   assert_true(status == 0 || status == GLOB_NOMATCH);
-   size_t count = paths.gl_pathc;
-   for (size_t i = 0; i < count; i++)
+   assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &paths), 0);
+   for (size_t i = 0; i < paths.gl_pathc; i++)
       checked += replay_file(heap, paths.gl_pathv[i], format);
+   assert_true(checked >= paths.gl_pathc);
    globfree(&paths);
-   assert_true(checked >= count);
-   return count;
 }
 
 static void the_corpus_passes(void **state)
 {
-   assert_true(replay_files(*state, source_path(*state, "corpus/cases"), "*", GN_FORMAT_RAW) > 0);
+   replay_files(*state, source_path(*state, "corpus/cases"), "*", GN_FORMAT_RAW);
 }
 
 static void the_reproducers_pass(void **state)
 {
-   if (!replay_files(*state, source_path(*state, "."), "reproducers/{,*/}*.{gnarl,cfg}",
-                     GN_FORMAT_DETECT))
-      skip();
+   replay_files(*state, source_path(*state, "reproducers"), "{,*/}*.{gnarl,cfg}", GN_FORMAT_DETECT);
 }
 
 static void the_sample_graphs_pass(void **state)
 {
-   assert_true(replay_files(*state, shared_path(*state, "cfgs"), "*.cfg", GN_FORMAT_CFG) > 0);
+   replay_files(*state, shared_path(*state, "cfgs"), "*.cfg", GN_FORMAT_CFG);
 }
 
 int main(void)
