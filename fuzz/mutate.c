@@ -17,6 +17,9 @@ enum {
    UNTANGLE_PERCENT = 12,
    RETURN_PERCENT = 80,
    RENEW_PERCENT = 20, /* edits wear out the conditions that make loops end */
+   /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
+    * that favours fast cases would breed it. */
+   DEFINE_PERCENT = 75,
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
    LOWEST_FLOOR = 30,
    HIGHEST_FLOOR = 70,
@@ -102,6 +105,8 @@ static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t see
    if (sketch->buffer_count && sketch->instr_count >= LOWEST_FLOOR / 3 &&
        sketch->instr_count + sketch->blocks.count <= 4 * HIGHEST_CEILING) {
       gn_editor editor = gn_editor_start(draft, seed);
+      if (gn_chance(&editor.random, DEFINE_PERCENT))
+         gn_define_undefs(&editor);
       if (mutation->donor && gn_chance(&editor.random, GRAFT_PERCENT))
          graft(&editor, mutation);
       else

@@ -70,29 +70,34 @@ void gn_add_statement(gn_editor *editor)
    gn_emit_statement(editor);
 }
 
+/* A random operand, not of a phi, with the cursor just ahead of its instruction; or NULL. */
+static gn_value *find_use(gn_editor *editor)
+{
+   gn_sketch_instr *user = find(editor, reads_in_place);
+   return user ? &user->operands[gn_below(&editor->random, user->operand_count)] : NULL;
+}
+
 /* Puts an operation between a value and one of its uses. */
 void gn_add_operation(gn_editor *editor)
 {
-   gn_sketch_instr *user = find(editor, reads_in_place);
-   if (!user)
-      return;
-   uint32_t slot = gn_below(&editor->random, user->operand_count);
-   gn_type type = gn_sketch_operand_type(user, slot);
-   user->operands[slot] = gn_emit_use(editor, user->operands[slot], type, type);
+   gn_value *use = find_use(editor);
+   if (use) {
+      gn_type type = gn_sketch_result_type(use->value);
+      *use = gn_emit_use(editor, *use, type, type);
+   }
 }
 
-/* Likewise a new register, which is written somewhere else as well. */
+/* The same with a new register, which is written somewhere else as well. */
 void gn_pass_through_register(gn_editor *editor)
 {
-   gn_sketch_instr *user = find(editor, reads_in_place);
-   if (!user)
+   gn_value *use = find_use(editor);
+   if (!use)
       return;
-   uint32_t slot = gn_below(&editor->random, user->operand_count);
-   gn_type type = gn_sketch_operand_type(user, slot);
+   gn_type type = gn_sketch_result_type(use->value);
    uint32_t reg = gn_add_variable(editor, type);
-   gn_value value = user->operands[slot];
-   user->operands[slot] = gn_emit_read(editor, reg);
-   if (value.value->block == user->block)
+   gn_value value = *use;
+   *use = gn_emit_read(editor, reg);
+   if (value.value->block == editor->block->index)
       editor->position--;
    else
       gn_move_to_end(editor, editor->sketch->blocks.items[value.value->block]);
@@ -240,6 +245,18 @@ void gn_change_name(gn_editor *editor)
       instr->name = instr->name ? NULL : gn_random_name(editor);
    else
       editor->sketch->name = gn_random_name(editor);
+}
+
+void gn_define_undefs(gn_editor *editor)
+{
+   gn_foreach_sketch_block(block, editor->sketch) {
+      gn_foreach_sketch_instr(instr, block) {
+         if (instr->op == GN_OP_UNDEF) {
+            instr->op = GN_OP_CONST;
+            instr->immediate = gn_random_word(editor);
+         }
+      }
+   }
 }
 
 /* Its users take one of its operands instead, or if that does not fit, some value near by. */

@@ -45,7 +45,7 @@ void gn_graft_blocks(gn_editor *editor, gn_sketch *donor);
 gn_edit gn_add_statement, gn_add_operation, gn_add_phi, gn_add_long_lived_values;
 gn_edit gn_pass_through_register, gn_promote_register, gn_repeat_instr, gn_move_instr;
 gn_edit gn_change_op, gn_change_operand, gn_change_immediate, gn_change_name;
-gn_edit gn_bypass_instr, gn_remove_effect;
+gn_edit gn_define_undefs, gn_bypass_instr, gn_remove_effect;
 /* Moves a run of the instructions of `donor`, likewise. */
 void gn_graft_code(gn_editor *editor, gn_sketch *donor);
 
