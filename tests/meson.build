@@ -58,9 +58,9 @@ foreach name : unit_tests
   test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 600)
 endforeach
 
-# The last three need the sanitized programs of `./run build`, and are skipped without them.
+# From replay on they need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
-foreach name : ['structurized_c', 'inputs', 'commands', 'replay', 'fuzz', 'faults']
+foreach name : ['structurized_c', 'inputs', 'commands', 'replay', 'fuzz', 'engines', 'faults']
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach

@@ -33,8 +33,8 @@ class Engines(CommandTest):
                 [summary] = self.json("fuzz", "--target", "sweep", "--engine", engine, "--jobs", 1,
                                       "--runs", 2500, "--seed", 1, "--state", engine)
                 inputs = [path.read_bytes() for path in self.folder.glob(f"{engine}/corpus/sweep/*")]
-                # Byte mutation or trimming would soon damage a header.
-                self.assertEqual({bytes_[:9] for bytes_ in inputs}, {b"gnc\1\0gns\1"})
+                # Byte mutation or trimming would soon damage a header. One byte starts a corpus.
+                self.assertEqual({case[:9] for case in inputs if len(case) > 1}, {b"gnc\1\0gns\1"})
                 self.assertGreater(len(inputs), 120)
                 self.assertGreater(summary["mean_instructions"], 50)
                 self.assertGreater(summary["irreducible"], 0.3)
