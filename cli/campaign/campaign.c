@@ -46,13 +46,15 @@ static void create_lanes(campaign *job)
    }
 }
 
-/* So that every lane has a turn within the time. */
-static double turn_seconds(const campaign *job)
+/* What is left of the time is shared among the lanes that have yet to have this turn. */
+static double turn_end(const campaign *job, const lane *next, double deadline)
 {
-   const campaign_plan *plan = job->plan;
-   uint32_t rounds = (job->lanes.count + plan->limits.jobs - 1) / plan->limits.jobs;
-   return plan->seconds ? fmin(plan->seconds / rounds, LONGEST_TURN_SECONDS)
-                        : OPEN_ENDED_TURN_SECONDS;
+   uint32_t waiting = 0;
+   gn_foreach(track, &job->lanes)
+      waiting += track->turns == next->turns;
+   double rounds = ceil((double)waiting / job->plan->limits.jobs);
+   return now() + (isinf(deadline) ? OPEN_ENDED_TURN_SECONDS
+                                   : fmin((deadline - now()) / rounds, LONGEST_TURN_SECONDS));
 }
 
 /* The waiting lane that has had the fewest turns, or NULL. */
@@ -74,8 +76,8 @@ static uint32_t hand_out_turns(campaign *job, double deadline)
       active += track->turn_end != 0;
    for (lane *next; active < job->plan->limits.jobs && now() < deadline && (next = next_lane(job));
         active++) {
+      next->turn_end = turn_end(job, next, deadline);
       next->turns++;
-      next->turn_end = fmin(now() + turn_seconds(job), deadline);
       start_engine(next, job->desk);
    }
    return active;
@@ -92,7 +94,7 @@ static bool tend_lane(campaign *job, lane *track)
       halt_engine(track);
       collect_results(track, job->desk);
    }
-   if (!track->pid && (over || !has_runs_left(track)))
+   if (!track->pid && (over || !has_runs_left(track) || has_found_enough(job)))
       track->turn_end = 0;
    else if (!track->pid)
       start_engine(track, job->desk);

@@ -7,7 +7,8 @@
 static const double LIVE_SECONDS = 0.5, PLAIN_SECONDS = 10;
 
 typedef struct {
-   uint64_t executions, cases, irreducible, blocks, instructions, out_of_fuel, no_verdict, corpus;
+   uint64_t executions, rejected, corpus;
+   uint64_t cases, irreducible, blocks, instructions, out_of_fuel, no_verdict;
    double seconds;
 } totals;
 
@@ -16,6 +17,7 @@ static totals add_up(campaign *job)
    totals sum = {.seconds = now() - job->started};
    gn_foreach(track, &job->lanes) {
       sum.executions += track->counts->executions;
+      sum.rejected += track->counts->rejected;
       sum.cases += track->counts->cases;
       sum.irreducible += track->counts->irreducible;
       sum.blocks += track->counts->blocks;
@@ -87,12 +89,13 @@ static void print_json_summary(const campaign *job, const totals *sum)
                                              track->target, "executions",
                                              (json_int_t)track->counts->executions));
    print_json(json_pack(
-      "{sI sf si sI sf sf sf sI sI si si so}", "executions", (json_int_t)sum->executions, "seconds",
-      sum->seconds, "findings", desk->new_count, "corpus", (json_int_t)sum->corpus,
+      "{sI sf si sI sf sf sf sI sI sI si si so}", "executions", (json_int_t)sum->executions,
+      "seconds", sum->seconds, "findings", desk->new_count, "corpus", (json_int_t)sum->corpus,
       "mean_instructions", per_case(sum, sum->instructions), "mean_blocks",
-      per_case(sum, sum->blocks), "irreducible", per_case(sum, sum->irreducible), "out_of_fuel",
-      (json_int_t)sum->out_of_fuel, "no_verdict", (json_int_t)sum->no_verdict, "known",
-      desk->findings.count - desk->new_count, "unexamined", desk->unexamined, "lanes", lanes));
+      per_case(sum, sum->blocks), "irreducible", per_case(sum, sum->irreducible), "rejected",
+      (json_int_t)sum->rejected, "out_of_fuel", (json_int_t)sum->out_of_fuel, "no_verdict",
+      (json_int_t)sum->no_verdict, "known", desk->findings.count - desk->new_count, "unexamined",
+      desk->unexamined, "lanes", lanes));
 }
 
 static void print_text_summary(const campaign *job, const totals *sum)
@@ -106,8 +109,9 @@ static void print_text_summary(const campaign *job, const totals *sum)
    printf("cases:    %.1f%% irreducible; on average %.1f instructions in %.1f blocks\n",
           100 * per_case(sum, sum->irreducible), per_case(sum, sum->instructions),
           per_case(sum, sum->blocks));
-   printf("verdicts: %ju with no execution to compare; %ju ran out of fuel on some input\n",
-          sum->no_verdict, sum->out_of_fuel);
+   printf(
+      "verdicts: %ju rejected, %ju with no execution to compare, %ju out of fuel on some input\n",
+      sum->rejected, sum->no_verdict, sum->out_of_fuel);
    printf("corpus:   %ju inputs in %s/corpus\n", sum->corpus, desk->state->path);
    printf("findings: %u new, %u known\n", desk->new_count, desk->findings.count - desk->new_count);
    gn_foreach(filed, &desk->findings)

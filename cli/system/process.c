@@ -38,15 +38,19 @@ static void place_descriptors(void *owner, const launch *child)
       dup2(copies[i], i);
 }
 
-_Noreturn static void become(void *owner, const launch *child, pid_t parent)
+static void detach(const launch *child, pid_t parent)
 {
-   signal(child->parting_signal, SIG_DFL);
-   signal(SIGPIPE, SIG_DFL);
+   static const int changed[] = {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
+   for (size_t i = 0; i < GN_COUNT_OF(changed); i++)
+      signal(changed[i], SIG_DFL);
    setpgid(0, 0);
    prctl(PR_SET_PDEATHSIG, child->parting_signal);
    if (getppid() != parent)
       _exit(EXIT_FAILURE);
+}
 
+_Noreturn static void become(void *owner, const launch *child)
+{
    place_descriptors(owner, child);
    gn_foreach(setting, &child->environment)
       putenv(*setting);
@@ -59,11 +63,19 @@ _Noreturn static void become(void *owner, const launch *child, pid_t parent)
 
 pid_t start_process(void *owner, const launch *child)
 {
+   /* Until the child has dropped this process's handlers, a signal to it would be lost. */
+   sigset_t all, usual;
+   sigfillset(&all);
+   sigprocmask(SIG_SETMASK, &all, &usual);
    pid_t parent = getpid(), pid = fork();
+   if (pid == 0)
+      detach(child, parent);
+   sigprocmask(SIG_SETMASK, &usual, NULL);
+
    if (pid < 0)
       die_of_errno("start", child->arguments.items[0]);
    if (pid == 0)
-      become(owner, child, parent);
+      become(owner, child);
    return pid;
 }
 

@@ -1,5 +1,4 @@
 /* The sanitized program that runs cases for gnarl, one request after another. */
-#include <sanitizer/allocator_interface.h>
 #include <sanitizer/lsan_interface.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,9 @@
 #include "fuzz/case_text.h"
 #include "fuzz/formats.h"
 #include "ir/memory/heap.h"
+
+/* Both compilers' runtimes have it, but only clang ships its header. */
+size_t __sanitizer_get_current_allocated_bytes(void);
 
 typedef struct {
    worker_request request;

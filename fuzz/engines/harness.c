@@ -54,16 +54,14 @@ static void count_case(const gn_verdict *verdict)
    counts->blocks += verdict->shape.blocks;
    counts->instructions += verdict->shape.instructions;
    counts->out_of_fuel += verdict->out_of_fuel > 0;
-   counts->no_verdict += verdict->result == GN_REFUSED || verdict->executions_checked == 0;
+   counts->no_verdict += verdict->executions_checked == 0;
 }
 
 static gn_verdict run(const uint8_t *bytes, size_t size)
 {
    if (!gn_harness_target) {
       uint32_t accepted;
-      gn_verdict verdict = gn_run_formats(heap, bytes, size, &accepted);
-      counts->no_verdict += verdict.result == GN_REFUSED;
-      return verdict;
+      return gn_run_formats(heap, bytes, size, &accepted);
    }
    gn_verdict verdict = gn_run_case(heap, gn_case_decode(heap, bytes, size),
                                     &(gn_run_options){.target = gn_harness_target});
@@ -76,6 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
    counts->executions++;
    gn_verdict verdict = run(bytes, size);
+   counts->rejected += verdict.result == GN_REFUSED;
    if (verdict.result == GN_FOUND) {
       fprintf(stderr, GN_FINDING_PREFIX "%s\n%s\n", verdict.finding.signature,
               verdict.finding.message);

@@ -37,6 +37,7 @@
 
 typedef struct {
    _Atomic uint64_t executions; /* begun, so one that crashes counts */
+   _Atomic uint64_t rejected;   /* for a stated limit, or for lack of memory */
    _Atomic uint64_t cases;      /* executions whose input was a case; the rest sum over these */
    _Atomic uint64_t irreducible;
    _Atomic uint64_t blocks;

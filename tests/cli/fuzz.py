@@ -46,6 +46,7 @@ class Fuzz(CommandTest):
         self.assertGreater(summary["executions"], 9000)
         self.assertGreater(summary["mean_instructions"], 10)
         self.assertGreater(summary["irreducible"], 0.3)
+        self.assertEqual(summary["rejected"], 0)
         lanes = {(lane["engine"], lane["target"]) for lane in summary["lanes"] if lane["executions"]}
         self.assertLessEqual({(engine, target) for engine in ("libfuzzer", "afl")
                               for target in ("structurize", "sweep", "midgard", "pipeline")}, lanes)
