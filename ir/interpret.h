@@ -8,19 +8,29 @@ typedef struct {
    uint32_t count;
 } gn_buffer;
 
+/* An index counts elements of the access's width, and a vector's lanes are neighbours. */
 typedef struct {
    gn_buffer buffers[GN_MAX_BUFFERS];
+   gn_buffer uniforms; /* words that it lacks, up to the number declared, are 0 */
 } gn_memory;
 
+/* A `print` stores to a mailbox: XXH32 of its format's text (seed 0) in word 0, and then a word for
+ * each lane of its arguments, zero-extended, or two for a lane of 64 bits. */
+#define GN_MAILBOX GN_MAX_BUFFERS
+#define GN_MAILBOX_WORDS (1 + GN_MAX_ARGUMENTS * GN_MAX_LANES * 2)
+
+/* One lane of a store or an atomic, or half of a lane of 64 bits. */
 typedef struct {
-   uint32_t buffer, index, value;
+   uint32_t buffer, index; /* of the word */
+   uint32_t value, mask;   /* the bits that were written, in their place, and which those are */
 } gn_store;
 
 typedef enum {
    GN_FINISHED,
    GN_OUT_OF_FUEL,
-   GN_OUT_OF_BOUNDS,  /* a load or store left its buffer */
-   GN_USED_UNDEFINED, /* a result of `undef` decided a branch or an index, or was stored */
+   GN_OUT_OF_BOUNDS,  /* an index was out of range */
+   GN_USED_UNDEFINED, /* a result of `undef` decided a branch or an index, or went to a buffer */
+   GN_DIVERGED,       /* the threads of a workgroup did not all come to the same barrier */
 } gn_outcome;
 
 typedef struct {
@@ -31,6 +41,7 @@ typedef struct {
 } gn_execution;
 
 /* Runs a valid shader on a copy of `input`. Entering a block costs one unit of fuel.
+ * Workgroups run one after another, and their threads in order, each up to its next barrier.
  * The result owns all its parts. */
 gn_execution *gn_interpret(void *owner, const gn_shader *shader, const gn_memory *input,
                            uint64_t fuel);

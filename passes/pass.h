@@ -6,7 +6,7 @@
 typedef struct {
    const char *name;
    const char *summary;
-   /* One of these is set. It returns whether it changed the program. `scratch` is freed when it
+   /* One of these is set; `run` is called on each function. It returns whether it changed the program. `scratch` is freed when it
     * returns; anything else that it allocates must become part of the program. */
    bool (*run)(gn_function *function, gn_context *scratch);
    bool (*run_on_shader)(gn_shader *shader, gn_context *scratch);
