@@ -8,6 +8,7 @@ passes_sources = files(
   'from_ssa.c',
   'pass.c',
   'remove_phis.c',
+  'rewrites.c',
   'structurize.c',
   'structurize_dispatch.c',
   'structurizer/apply.c',
