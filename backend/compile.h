@@ -1,15 +1,18 @@
 /* From a shader to Midgard machine code. See docs/backend.md. */
 #pragma once
 
+#include "backend/intent.h"
 #include "backend/program.h"
 #include "ir/ir.h"
 
-/* One register is enough for the spill code of any program. */
+/* Three registers are enough for the spill code of any program, and one if it has no vectors.
+ * A limit that is too low for a program is raised. */
 #define GN_MIN_REGISTER_LIMIT 1
 #define GN_MAX_REGISTER_LIMIT 16
 
 typedef struct {
    uint32_t register_limit; /* how many work registers the code may use; 0 means all */
+   gn_intent **intent;      /* unless NULL, gets a record that the program owns */
 } gn_compile_options;
 
 /* Compiles a valid shader, in goto or structured form, and leaves it unchanged. `options` may be

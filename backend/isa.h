@@ -48,7 +48,7 @@ enum {
    GN_MAX_UNIFORM_REGISTERS = 16,
    GN_MAX_WORK_AND_UNIFORM = 24,
    /* A workgroup has at most 256 threads; 128 above 4 work registers, and 64 above 8. */
-   GN_MAX_THREADS = 256,
+   GN_MAX_CORE_THREADS = 256,
    GN_WORK_REGISTERS_AT_MAX_THREADS = 4,
 
    GN_REG_UNIFORM_0 = 23,  /* uniform k is this minus k */

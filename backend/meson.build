@@ -15,6 +15,7 @@ backend_sources = files(
   'compile/simplify.c',
   'isa.c',
   'machine/vector_text.c',
+  'program.c',
 )
 
 backend_checker_sources = files(

@@ -10,7 +10,7 @@ static void check_limits(const gn_code *code)
       gn_fail_rule(code, "program/registers", "%u work and %u uniform registers do not fit", work,
                    uniform);
 
-   uint32_t limit = GN_MAX_THREADS;
+   uint32_t limit = GN_MAX_CORE_THREADS;
    for (uint32_t room = GN_WORK_REGISTERS_AT_MAX_THREADS; room < work; room *= 2)
       limit /= 2;
    uint32_t threads = gn_workgroup_threads(program);

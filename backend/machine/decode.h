@@ -78,11 +78,11 @@ typedef struct {
 /* Decodes any bytes at all. The result owns its parts, and borrows `program`. */
 gn_code *gn_decode(void *owner, const gn_program *program);
 
-/* The threads in a workgroup. Any number above GN_MAX_THREADS only means too many. */
+/* The threads in a workgroup. Any number above GN_MAX_CORE_THREADS only means too many. */
 static inline uint32_t gn_workgroup_threads(const gn_program *program)
 {
    uint32_t threads = 1;
    for (unsigned axis = 0; axis < 3; axis++)
-      threads *= GN_MIN(program->local_size[axis], GN_MAX_THREADS + 1U);
+      threads *= GN_MIN(program->local_size[axis], GN_MAX_CORE_THREADS + 1U);
    return threads;
 }

@@ -65,9 +65,9 @@ static void create_threads(gn_machine *machine)
 {
    const gn_program *program = machine->site.code->program;
    uint32_t count = gn_workgroup_threads(program);
-   if (count == 0 || count > GN_MAX_THREADS)
+   if (count == 0 || count > GN_MAX_CORE_THREADS)
       gn_fail_rule(machine, "program/threads", "a workgroup must have 1 to %d threads",
-                   GN_MAX_THREADS);
+                   GN_MAX_CORE_THREADS);
    if ((uint64_t)count * program->tls_size + program->shared_size > MAX_LOCAL_BYTES)
       gn_fail(machine, GN_OVER_LIMIT, "a workgroup needs more than the limit of %u MiB",
               (unsigned)(MAX_LOCAL_BYTES >> 20));
