@@ -14,6 +14,11 @@ enum {
    KEY_BLOCKS,
 };
 
+/* Making a case takes about 3 KB for each block. */
+enum {
+   MOST_BLOCKS = 1000000
+};
+
 typedef struct {
    shared_options shared;
    uint64_t count, seed;
@@ -25,9 +30,9 @@ static gn_block_range range_value(const struct argp_state *state, char *text)
    char *dash = strchr(text, '-');
    if (dash)
       *dash = 0;
-   uint32_t least = number_value(state, "--blocks", text, 1, GN_MAX_BLOCKS);
+   uint32_t least = number_value(state, "--blocks", text, 1, MOST_BLOCKS);
    return (gn_block_range){
-      least, dash ? number_value(state, "--blocks", dash + 1, least, GN_MAX_BLOCKS) : least};
+      least, dash ? number_value(state, "--blocks", dash + 1, least, MOST_BLOCKS) : least};
 }
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)

@@ -33,6 +33,7 @@ class Usage(CommandTest):
             ("--count takes", "gen", "--count", "-1"),
             ("--count takes", "gen", "--count", "1e3"),
             ("--blocks takes", "gen", "--blocks", "9-3"),
+            ("to 1000000,", "gen", "--blocks", "1000001"),
             ("unexpected argument 'out'", "gen", "out"),
             ("--time takes", "fuzz", "--time", "5m"),
             ("--time takes", "fuzz", "--time", "nan"),
