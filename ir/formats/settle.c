@@ -182,22 +182,27 @@ static void settle_block(settler *state, gn_sketch_block *block)
 
 /* ---- Operands ---- */
 
-static gn_sketch_instrs *available_in(settler *state, uint32_t block, gn_type type)
+static gn_sketch_instrs *stack_of(settler *state, gn_type type)
 {
-   gn_sketch_instrs *stack =
-      &state->available[__builtin_ctz(type.bits) * MAX_LANES + type.lanes - 1];
-   while (stack->count && !gn_dominates(state->sketch->dominance, gn_last(stack)->block, block))
-      stack->count--;
-   return stack;
+   return &state->available[__builtin_ctz(type.bits) * MAX_LANES + type.lanes - 1];
 }
 
-static void define(settler *state, gn_sketch_instr *instr, uint32_t block)
+static void enter(settler *state, uint32_t block)
+{
+   for (gn_sketch_instrs *stack = state->available; stack < state->available + TYPE_SLOTS;
+        stack++) {
+      while (stack->count && !gn_dominates(state->sketch->dominance, gn_last(stack)->block, block))
+         stack->count--;
+   }
+}
+
+static inline void define(settler *state, gn_sketch_instr *instr, uint32_t block)
 {
    instr->index = state->sketch->instr_count++;
    instr->block = block;
    gn_type type = gn_sketch_result_type(instr);
    if (type.bits) {
-      gn_sketch_instrs *stack = available_in(state, block, type);
+      gn_sketch_instrs *stack = stack_of(state, type);
       instr->depth = stack->count;
       gn_push(state->scratch, stack, instr);
    }
@@ -205,10 +210,10 @@ static void define(settler *state, gn_sketch_instr *instr, uint32_t block)
 
 /* Resolves an operand that is read ahead of `*position`. If no value of its type is available,
  * a zero is put there, and `*position` moves on. */
-static void resolve(settler *state, gn_sketch_operand *operand, gn_type type,
-                    gn_sketch_block *block, uint32_t *position)
+static inline void resolve(settler *state, gn_sketch_operand *operand, gn_type type,
+                           gn_sketch_block *block, uint32_t *position)
 {
-   gn_sketch_instrs *stack = available_in(state, block->index, type);
+   gn_sketch_instrs *stack = stack_of(state, type);
    if (stack->count == 0)
       define(state, gn_sketch_insert(state->sketch, block, (*position)++, GN_OP_CONST, type),
              block->index);
@@ -240,6 +245,7 @@ static void resolve_phis_after(settler *state, gn_sketch_block *block)
 
 static void resolve_block(settler *state, gn_sketch_block *block)
 {
+   enter(state, block->index);
    for (uint32_t position = 0; position < block->instrs.count; position++) {
       gn_sketch_instr *instr = block->instrs.items[position];
       for (uint32_t i = 0; instr->op != GN_OP_PHI && i < instr->operand_count; i++)
