@@ -70,7 +70,7 @@ static void append_mask(gn_sketch *sketch, gn_sketch_block *block, gn_sketch_ope
 
 static bool needs_mask(const gn_sketch_instr *instr, const uint32_t *sizes)
 {
-   return gn_op_is(instr->op, GN_ON_BUFFER) &&
+   return gn_ops[instr->op].space == GN_SPACE_BUFFER &&
           !is_plainly_below(instr->operands[0].value, sizes[instr->immediate]);
 }
 

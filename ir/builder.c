@@ -29,54 +29,72 @@ gn_instr *gn_build_const(gn_builder *builder, gn_type type, uint64_t value)
    return insert(builder, gn_const_create(builder->function, type, value));
 }
 
+gn_instr *gn_build_lanes(gn_builder *builder, gn_type type, const gn_lanes *value)
+{
+   return insert(builder, gn_const_create_lanes(builder->function, type, value));
+}
+
 gn_instr *gn_build_undef(gn_builder *builder, gn_type type)
 {
    return insert(builder, gn_instr_create(builder->function, GN_OP_UNDEF, type, 0));
 }
 
-gn_instr *gn_build(gn_builder *builder, gn_op op, gn_instr *a, gn_instr *b, gn_instr *c)
+gn_instr *gn_build_instr(gn_builder *builder, gn_op op, gn_type type, uint32_t immediate,
+                         gn_instr *const *operands, uint32_t count)
 {
-   const gn_op_info *info = &gn_ops[op];
-   gn_instr *operands[GN_MAX_ARITY] = {a, b, c};
-   gn_instr *instr = gn_instr_create(builder->function, op, GN_VOID, info->arity);
-   gn_type any = GN_VOID;
-   for (unsigned i = 0; i < GN_MAX_ARITY && operands[i]; i++) {
+   gn_instr *instr = gn_instr_create(builder->function, op, type, count);
+   instr->immediate = immediate;
+   for (uint32_t i = 0; i < count; i++)
       gn_use_set(&instr->operands[i], operands[i]);
-      if (info->operands[i] == GN_SLOT_ANY)
-         any = operands[i]->type;
-   }
-   instr->type = gn_slot_type(info->result, any);
    return insert(builder, instr);
 }
 
-static gn_instr *build_access(gn_builder *builder, gn_op op, uint32_t immediate, gn_instr *a,
-                              gn_instr *b)
+gn_instr *gn_build(gn_builder *builder, gn_op op, gn_instr *a, gn_instr *b, gn_instr *c)
 {
-   gn_instr *instr = gn_build(builder, op, a, b, NULL);
-   instr->immediate = immediate;
+   gn_type generic = (c ? c : b ? b : a)->type;
+   gn_instr *instr = gn_build_instr(builder, op, gn_slot_type(gn_ops[op].result, generic), 0,
+                                    (gn_instr *[]){a, b, c},
+                                    c   ? 3
+                                    : b ? 2
+                                        : 1);
+   if (gn_op_is(op, GN_REDUCES))
+      instr->variant = generic.lanes;
    return instr;
+}
+
+gn_instr *gn_build_conversion(gn_builder *builder, gn_op op, unsigned bits, gn_instr *value)
+{
+   return gn_build_instr(builder, op, (gn_type){(uint8_t)bits, value->type.lanes}, 0, &value, 1);
+}
+
+gn_instr *gn_build_swizzle(gn_builder *builder, gn_instr *value, const uint8_t *swizzle,
+                           unsigned lanes)
+{
+   gn_type type = {value->type.bits, (uint8_t)lanes};
+   gn_instr *move = gn_build_instr(builder, GN_OP_MOV, type, 0, &value, 1);
+   for (unsigned lane = 0; lane < lanes; lane++)
+      move->operands[0].swizzle[lane] = swizzle[lane];
+   return move;
 }
 
 gn_instr *gn_build_load(gn_builder *builder, uint32_t buffer, gn_instr *index)
 {
-   return build_access(builder, GN_OP_LOAD, buffer, index, NULL);
+   return gn_build_instr(builder, GN_OP_LOAD, GN_WORD, buffer, &index, 1);
 }
 
 gn_instr *gn_build_store(gn_builder *builder, uint32_t buffer, gn_instr *index, gn_instr *value)
 {
-   return build_access(builder, GN_OP_STORE, buffer, index, value);
+   return gn_build_instr(builder, GN_OP_STORE, GN_VOID, buffer, (gn_instr *[]){index, value}, 2);
 }
 
 gn_instr *gn_build_read(gn_builder *builder, uint32_t reg)
 {
-   gn_instr *read = build_access(builder, GN_OP_READ, reg, NULL, NULL);
-   read->type = builder->function->registers[reg];
-   return read;
+   return gn_build_instr(builder, GN_OP_READ, builder->function->registers[reg].type, reg, NULL, 0);
 }
 
 gn_instr *gn_build_write(gn_builder *builder, uint32_t reg, gn_instr *value)
 {
-   return build_access(builder, GN_OP_WRITE, reg, value, NULL);
+   return gn_build_instr(builder, GN_OP_WRITE, GN_VOID, reg, &value, 1);
 }
 
 gn_instr *gn_build_phi(gn_function *function, gn_block *block, gn_type type)

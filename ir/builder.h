@@ -19,8 +19,8 @@ gn_instr *gn_build_const(gn_builder *builder, gn_type type, uint64_t value);
 gn_instr *gn_build_lanes(gn_builder *builder, gn_type type, const gn_lanes *value);
 gn_instr *gn_build_undef(gn_builder *builder, gn_type type);
 
-/* An operation whose result's type follows from its operands, which it reads whole. Operands
- * beyond its arity are NULL. */
+/* An operation with operands, whose result's type follows from its operands, which it reads whole.
+ * Operands beyond its arity are NULL. */
 gn_instr *gn_build(gn_builder *builder, gn_op op, gn_instr *a, gn_instr *b, gn_instr *c);
 /* Any operation but a constant or a phi. The caller sets swizzles and the variant. */
 gn_instr *gn_build_instr(gn_builder *builder, gn_op op, gn_type type, uint32_t immediate,

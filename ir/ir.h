@@ -107,7 +107,7 @@ typedef struct {
 
 typedef struct {
    gn_info *info;
-   gn_function *main;         /* the first function; it has no parameters and no result */
+   gn_function *main;         /* the first function: named main, with no parameters or result */
    gn_function **functions;   /* each calls only later ones */
    gn_print_format **formats; /* NULL if there are none */
    uint32_t *constant_data;   /* likewise */

@@ -6,12 +6,18 @@ memory_sources = files(
   'memory/vector.c',
 )
 
-ir_checker_sources = files('interpret.c', 'validate.c')
+ir_checker_sources = files(
+  'interpret.c',
+  'validator/declarations.c',
+  'validator/structure.c',
+  'validator/types.c',
+)
 
 ir_sources = files(
   'analysis/dominance.c',
   'builder.c',
   'clone.c',
+  'evaluate.c',
   'formats/binary.c',
   'formats/bytes.c',
   'formats/cfg.c',
@@ -23,13 +29,18 @@ ir_sources = files(
   'formats/lexer.c',
   'formats/listing.c',
   'formats/parse.c',
+  'formats/parse_declarations.c',
   'formats/print.c',
+  'formats/print_declarations.c',
   'formats/settle.c',
   'formats/sketch.c',
   'formats/standard_body.c',
   'formats/symbols.c',
   'graph.c',
-  'ir.c',
+  'instr.c',
   'ops.c',
   'outline.c',
+  'shader.c',
+  'type.c',
+  'variable.c',
 )

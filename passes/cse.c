@@ -28,7 +28,7 @@ gn_value_table *gn_value_table_create(void *owner, const gn_function *function)
 
 static bool reads_state(const gn_instr *instr)
 {
-   return gn_op_is(instr->op, GN_ON_BUFFER | GN_ON_REGISTER);
+   return gn_ops[instr->op].space != GN_SPACE_NONE;
 }
 
 static uint64_t mix(uint64_t value)

@@ -5,6 +5,7 @@
  */
 
 #include "ir/builder.h"
+#include "ir/evaluate.h"
 #include "passes/pass.h"
 #include "passes/simplify.h"
 
@@ -128,7 +129,9 @@ gn_instr *gn_fold_rule(gn_function *function, gn_instr *instr, void *data)
       values[use->position] = gn_const_value(use->value);
    }
    return const_for(function, instr,
-                    gn_evaluate(instr->op, instr->type.bits, values[0], values[1], values[2]));
+                    gn_evaluate(instr->op, instr->type.bits,
+                                gn_operand(instr, instr->operand_count - 1)->type.bits, values[0],
+                                values[1], values[2]));
 }
 
 static bool fold(gn_function *function, gn_context *scratch)

@@ -20,9 +20,20 @@ const gn_pass *gn_pass_named(const char *name, size_t length)
 bool gn_run_pass(const gn_pass *pass, gn_shader *shader, gn_context *scratch)
 {
    gn_context *own = gn_context_create(scratch);
-   bool progress = pass->run ? pass->run(shader->main, own) : pass->run_on_shader(shader, own);
-   if (progress)
-      shader->main->valid_analyses &= pass->keeps;
+   bool whole_changed = pass->run_on_shader && pass->run_on_shader(shader, own);
+   bool progress = whole_changed;
    gn_free(own);
+
+   gn_foreach_function(function, shader) {
+      bool changed = whole_changed;
+      if (pass->run) {
+         own = gn_context_create(scratch);
+         changed = pass->run(function, own);
+         gn_free(own);
+      }
+      if (changed)
+         function->valid_analyses &= pass->keeps;
+      progress |= changed;
+   }
    return progress;
 }

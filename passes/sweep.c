@@ -1,23 +1,36 @@
 /* Frees all that a shader owns and no longer needs.
  *
- * Whether a node is needed shows in the node itself, so the sweep is one walk over the ownership
- * tree. That follows the order of allocation, not of the program, and so runs through memory
- * nearly in sequence. It visits no node twice, and no instruction that stays is moved.
+ * The shader and each function first hand all that they own to the scratch context, and then take
+ * back what the program reaches. Instructions and blocks are too many for that: whether one is
+ * needed shows in the node itself, so they are judged in one walk in the order of allocation, which
+ * runs through memory nearly in sequence.
  */
 
 #include "passes/pass.h"
 
-#define foreach_child_safe(child, owner)                    \
-   for (void *child = gn_first_child(owner), *child##_next; \
-        child && (child##_next = gn_next_sibling(child), 1); child = child##_next)
-
 static void free_children_except(void *owner, const void *first, const void *second)
 {
-   foreach_child_safe(child, owner)
-   {
+   for (void *child = gn_first_child(owner), *next; child; child = next) {
+      next = gn_next_sibling(child);
       if (child != first && child != second)
          gn_free(child);
    }
+}
+
+/* Returns the list, without its spare room. */
+static void *keep_list(void *owner, void *items, size_t size)
+{
+   if (size == 0)
+      return NULL;
+   gn_give(owner, items);
+   return gn_size_of(items) > size ? gn_resize(items, size) : items;
+}
+
+static void keep_variables(void *owner, gn_variables *list)
+{
+   list->items = keep_list(owner, list->items, list->count * sizeof(gn_variable *));
+   gn_foreach(variable, list)
+      free_children_except(gn_give(owner, *variable), (*variable)->name, (*variable)->initializer);
 }
 
 static bool is_in_function(const gn_function *function, const gn_block *block)
@@ -36,41 +49,52 @@ static void sweep_instr(gn_function *function, gn_instr *instr)
    }
 }
 
-static bool is_current_table(const gn_function *function, const void *node)
-{
-   return node == function->graph || node == function->blocks || node == function->outline ||
-          node == function->registers;
-}
-
-static void sweep_function(gn_function *function, gn_context *scratch)
+static void sweep_function(gn_function *function, gn_context *garbage)
 {
    function->dominance = NULL;
+   function->loops = NULL;
+   function->liveness = NULL;
    function->valid_analyses = 0;
    function->index_count = 0;
 
-   foreach_child_safe(child, function)
-   {
+   for (void *child = gn_first_child(function), *next; child; child = next) {
+      next = gn_next_sibling(child);
       gn_kind kind = gn_kind_of(child);
       if (kind == GN_KIND_INSTR || kind == GN_KIND_CONSTANT)
          sweep_instr(function, child);
-      else if (kind == GN_KIND_BLOCK ? is_in_function(function, child)
-                                     : is_current_table(function, child))
-         free_children_except(child, NULL, NULL);
-      else
-         gn_give(scratch, child); /* not freed yet: an instruction may still ask about its block */
+      else if (kind != GN_KIND_BLOCK || !is_in_function(function, child))
+         gn_give(garbage, child); /* not freed yet: an instruction may still ask about its block */
    }
 
-   size_t size = function->register_count * sizeof(gn_type);
-   if (function->registers && gn_size_of(function->registers) > size)
-      function->registers = gn_resize(function->registers, size);
+   gn_give(function, function->name);
+   gn_give(function, function->graph);
+   gn_give(function, function->blocks);
+   gn_give(function, function->outline);
+   function->registers =
+      keep_list(function, function->registers, function->register_count * sizeof(gn_register));
+   keep_variables(function, &function->parameters);
+   keep_variables(function, &function->locals);
 }
 
 static bool sweep(gn_shader *shader, gn_context *scratch)
 {
-   free_children_except(shader, shader->info, shader->main);
+   gn_adopt(scratch, shader);
    if (!shader->borrows_info)
-      free_children_except(shader->info, shader->info->name, NULL);
-   sweep_function(shader->main, scratch);
+      free_children_except(gn_give(shader, shader->info), shader->info->name, shader->info->label);
+   gn_give(shader, shader->constant_data);
+   keep_variables(shader, &shader->globals);
+
+   shader->formats =
+      keep_list(shader, shader->formats, shader->format_count * sizeof(gn_print_format *));
+   for (uint32_t i = 0; i < shader->format_count; i++) {
+      gn_print_format *format = gn_give(shader, shader->formats[i]);
+      free_children_except(format, format->text, format->arguments);
+   }
+
+   shader->functions =
+      keep_list(shader, shader->functions, shader->function_count * sizeof(gn_function *));
+   gn_foreach_function(function, shader)
+      sweep_function(gn_give(shader, function), scratch);
    return false;
 }
 

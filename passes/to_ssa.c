@@ -65,7 +65,7 @@ static uint32_t count_writes_before(const register_history *history, uint32_t pl
 static gn_instr *made_value_at(construction *ssa, uint32_t reg, uint32_t place, const char *name)
 {
    gn_function *function = ssa->function;
-   gn_type type = function->registers[reg];
+   gn_type type = function->registers[reg].type;
    uint64_t key =
       place ? gn_pair_key(reg, place) : gn_pair_key(GN_NONE, type.bits << 8 | type.lanes);
    uint32_t *slot = gn_map_slot(ssa->made_at, key);

@@ -158,7 +158,7 @@ static inline uint32_t mir_constant_of(const gn_instr *instr)
 /* Whether a use is as an index, and the access can add the constant that the value does. */
 static inline bool mir_folds_into_address(const gn_use *use)
 {
-   return use->position == 0 && gn_op_is(gn_use_instr(use)->op, GN_ON_BUFFER) &&
+   return use->position == 0 && gn_ops[gn_use_instr(use)->op].space == GN_SPACE_BUFFER &&
           mir_has_constant(use->value, GN_OP_IADD) && mir_fits_offset(mir_constant_of(use->value));
 }
 

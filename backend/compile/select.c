@@ -190,7 +190,7 @@ static void note_root(mir_code *code, const gn_instr *sum)
 
 void gn_mir_select_instr(mir_code *code, const gn_instr *instr)
 {
-   if (gn_op_is(instr->op, GN_ON_BUFFER)) {
+   if (gn_ops[instr->op].space == GN_SPACE_BUFFER) {
       select_access(code, instr);
    } else if (gn_op_is(instr->op, GN_ALU) && needs_code(instr)) {
       code->values.items[instr->index].computed = true;

@@ -46,7 +46,7 @@ static void promote_in_block(promoter *state, gn_sketch_block *block)
    gn_sketch_instr *current = value_on_entry(state, block);
    uint32_t kept = 0;
    gn_foreach_sketch_instr(instr, block) {
-      if (!gn_op_is(instr->op, GN_ON_REGISTER) || instr->immediate != state->reg)
+      if (gn_ops[instr->op].space != GN_SPACE_REGISTER || instr->immediate != state->reg)
          block->instrs.items[kept++] = instr;
       else if (instr->op == GN_OP_READ)
          instr->operands[0].value = current;

@@ -59,7 +59,7 @@ void gn_prune(gn_sketch *sketch)
    gn_foreach_sketch_block(block, sketch) {
       uint32_t kept = 0;
       gn_foreach_sketch_instr(instr, block) {
-         if (gn_op_is(instr->op, GN_ON_REGISTER))
+         if (gn_ops[instr->op].space == GN_SPACE_REGISTER)
             instr->immediate = state.new_number[instr->immediate];
          if (state.needed[instr->index])
             block->instrs.items[kept++] = instr;

@@ -13,7 +13,7 @@ typedef struct {
 static void add(tally tallies[GN_KIND_COUNT], const gn_inventory *inventory)
 {
    for (uint32_t i = 0; i < inventory->count; i++) {
-      const gn_holding *item = &inventory->items[i];
+      const gn_owned_node *item = &inventory->items[i];
       tally *sum = &tallies[item->kind];
       sum->nodes++;
       sum->bytes += item->size;

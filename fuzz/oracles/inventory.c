@@ -2,20 +2,20 @@
 
 #include "ir/memory/heap.h"
 
-static gn_holding holding_of(const void *node, gn_kind owner_kind)
+static gn_owned_node holding_of(const void *node, gn_kind owner_kind)
 {
-   return (gn_holding){node, (uint32_t)gn_size_of(node), gn_kind_of(node), owner_kind};
+   return (gn_owned_node){node, (uint32_t)gn_size_of(node), gn_kind_of(node), owner_kind};
 }
 
 gn_inventory *gn_take_inventory(void *owner, const void *root)
 {
    size_t most = gn_heap_live_nodes(root);
    gn_inventory *inventory =
-      gn_alloc_unset(owner, GN_KIND_DATA, sizeof(gn_inventory) + most * sizeof(gn_holding));
-   gn_holding *end = inventory->items;
+      gn_alloc_unset(owner, GN_KIND_DATA, sizeof(gn_inventory) + most * sizeof(gn_owned_node));
+   gn_owned_node *end = inventory->items;
 
    *end++ = holding_of(root, gn_kind_of(gn_owner_of(root)));
-   for (const gn_holding *next = inventory->items; next < end; next++) {
+   for (const gn_owned_node *next = inventory->items; next < end; next++) {
       for (const void *child = gn_first_child(next->node); child; child = gn_next_sibling(child))
          *end++ = holding_of(child, next->kind);
    }

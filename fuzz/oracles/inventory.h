@@ -8,11 +8,11 @@ typedef struct {
    const void *node;
    uint32_t size;
    uint8_t kind, owner_kind; /* gn_kind */
-} gn_holding;
+} gn_owned_node;
 
 typedef struct {
    uint32_t count;
-   gn_holding items[];
+   gn_owned_node items[];
 } gn_inventory;
 
 /* Lists `root` and all below it. The result is one node; `owner` must not be in that tree. */

@@ -57,7 +57,7 @@ static gn_kind owner_kind_of(const void *freed, const gn_inventory *earlier)
    return gn_kind_of(gn_owner_of(freed));
 }
 
-__attribute__((noreturn)) static void report(const gn_holding *holder, size_t offset,
+__attribute__((noreturn)) static void report(const gn_owned_node *holder, size_t offset,
                                              const void *freed, const gn_inventory *earlier)
 {
    gn_kind kind = gn_kind_of(freed);
@@ -70,7 +70,7 @@ __attribute__((noreturn)) static void report(const gn_holding *holder, size_t of
                 is_instr ? " " : "", gn_kind_name(holder->kind), offset);
 }
 
-static void scan(const gn_holding *holder, const gn_inventory *earlier)
+static void scan(const gn_owned_node *holder, const gn_inventory *earlier)
 {
    const char *node = holder->node;
    span data = data_in[holder->kind];

@@ -18,7 +18,7 @@ void gn_check_scratch(const gn_shader *shader, const gn_inventory *inventory)
    }
 
    for (uint32_t i = 0; i < inventory->count; i++) {
-      const gn_holding *item = &inventory->items[i];
+      const gn_owned_node *item = &inventory->items[i];
       if (is_working_memory(item->kind))
          gn_fail_rule(shader, "scratch/under-shader",
                       "a node (%s, %u bytes) is left in the shader, under its %s",

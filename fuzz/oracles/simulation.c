@@ -56,7 +56,8 @@ static gn_store_log log_of(const gn_simulation *run, uint32_t input, gn_context 
                       "input %u: a store of %u bytes at byte %" PRIu64
                       " of buffer %u is not of a word",
                       input, store->size, offset, buffer);
-      stores[i] = (gn_store){buffer, (uint32_t)(offset / sizeof(uint32_t)), store->value};
+      stores[i] =
+         (gn_store){buffer, (uint32_t)(offset / sizeof(uint32_t)), store->value, UINT32_MAX};
    }
    return (gn_store_log){stores, run->stores.count, run->finished};
 }

@@ -28,7 +28,8 @@ static void write_type(gn_writer *writer, gn_type type)
 
 static void write_instr(gn_writer *writer, const gn_sketch_instr *instr)
 {
-   bool has_type = !gn_same_type(instr->any, GN_WORD) && !gn_op_is(instr->op, GN_ON_REGISTER);
+   bool has_type =
+      !gn_same_type(instr->any, GN_WORD) && gn_ops[instr->op].space != GN_SPACE_REGISTER;
    gn_write_number(writer, (has_type ? INSTR_HAS_TYPE : 0) | (instr->name ? INSTR_HAS_NAME : 0));
    gn_write_number(writer, instr->op);
    if (has_type)

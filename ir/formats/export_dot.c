@@ -50,9 +50,9 @@ static void write_instr(const gn_listing *listing, const gn_instr *instr)
    fputs(gn_ops[instr->op].name, listing->out);
    if (instr->op == GN_OP_CONST)
       gn_list(listing, " $k", instr);
-   else if (gn_op_is(instr->op, GN_ON_BUFFER))
+   else if (gn_ops[instr->op].space == GN_SPACE_BUFFER)
       gn_list(listing, " buffer$i", instr);
-   else if (gn_op_is(instr->op, GN_ON_REGISTER))
+   else if (gn_ops[instr->op].space == GN_SPACE_REGISTER)
       gn_list(listing, " r$i", instr);
    write_operands(listing, instr);
    if (instr->name) {

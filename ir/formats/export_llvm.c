@@ -110,7 +110,7 @@ static void write_terminator(const gn_listing *listing, const gn_block *block)
 static void write_registers(FILE *out, const gn_function *function)
 {
    for (uint32_t i = 0; i < function->register_count; i++) {
-      unsigned bits = function->registers[i].bits;
+      unsigned bits = function->registers[i].type.bits;
       fprintf(out, "  %%r%u = alloca i%u\n  store i%u 0, ptr %%r%u\n", i, bits, bits, i);
    }
 }
@@ -123,7 +123,7 @@ static void write_block(writer *llvm, const gn_block *block)
    gn_foreach_instr(instr, block) {
       if (instr->op == GN_OP_PHI)
          write_phi(llvm, instr);
-      else if (gn_op_is(instr->op, GN_ON_BUFFER))
+      else if (gn_ops[instr->op].space == GN_SPACE_BUFFER)
          write_access(llvm, instr);
       else if (templates[instr->op])
          gn_list(&llvm->listing, templates[instr->op], instr);

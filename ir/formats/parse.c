@@ -1,17 +1,22 @@
 /* Reads a function line by line. Labels and values may be used before their definitions, so the
  * graph is made, and operands are set, once the last line has been read.
  */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/formats/declarations.h"
 #include "ir/formats/symbols.h"
+#include "ir/formats/syntax.h"
 #include "ir/formats/text.h"
 #include "ir/validate.h"
 
 typedef struct {
    gn_instr *instr;
    uint32_t value;
-   uint32_t label; /* for a phi; for others, the operand's position */
+   uint32_t label; /* for a phi */
+   uint32_t position;
+   uint8_t swizzle[GN_MAX_LANES], swizzle_length; /* 0 if it has none */
 } operand;
 
 typedef struct {
@@ -68,76 +73,68 @@ static uint32_t read_label(parser *p)
    return gn_symbol_number(p->labels, gn_lex_word(p->lexer, "a label"));
 }
 
-static gn_type read_type(parser *p)
+static void read_swizzle(parser *p, operand *o)
 {
    gn_lexer before = *p->lexer;
-   gn_token word = gn_lex_word(p->lexer, "a type");
-   gn_type type = gn_type_named(word.text, word.length);
-   if (type.bits == 0)
-      gn_lex_expected(&before, "a type");
-   return type;
-}
-
-/* A word such as r3 or buffer0, whose number must be below `count`. */
-static uint32_t read_numbered(parser *p, const char *prefix, uint32_t count, const char *what)
-{
-   gn_lexer *lexer = p->lexer, before = *lexer;
-   gn_token word = gn_lex_word(lexer, what);
-   size_t length = strlen(prefix);
-   if (word.length <= length || strncasecmp(word.text, prefix, length) != 0)
-      gn_lex_expected(&before, what);
-   lexer->at = word.text + length;
-   uint64_t number = gn_lex_number(lexer, UINT32_MAX, what);
-   if (number >= count)
-      gn_fail_input(p->scratch, word.position, "%.*s is not declared", GN_TOKEN_ARGS(word));
-   return (uint32_t)number;
-}
-
-static uint64_t read_constant(parser *p, gn_type type)
-{
-   if (gn_same_type(type, GN_BOOL)) {
-      bool truth = gn_lex_take_keyword(p->lexer, "true");
-      if (!truth && !gn_lex_take_keyword(p->lexer, "false"))
-         gn_lex_expected(p->lexer, "true or false");
-      return truth;
+   gn_token word = gn_lex_word(p->lexer, "a swizzle");
+   for (size_t i = 0; i < word.length; i++) {
+      const char *letters = GN_LANE_LETTERS, *found = strchr(letters, tolower(word.text[i]));
+      if (!found || i == GN_MAX_LANES)
+         gn_lex_expected(&before, "one to four of the letters " GN_LANE_LETTERS);
+      o->swizzle[o->swizzle_length++] = (uint8_t)(found - letters);
    }
-   uint64_t mask = UINT64_MAX >> (64 - type.bits);
-   if (gn_lex_take(p->lexer, '-'))
-      return -gn_lex_number(p->lexer, mask / 2 + 1, "a negative constant") & mask;
-   return gn_lex_number(p->lexer, mask, "a constant");
+   gn_lex_symbol(p->lexer, ']');
 }
 
-static gn_instr *read_phi(parser *p, gn_type type)
+static void read_operand(parser *p, gn_op op, uint32_t position)
 {
-   uint32_t first = p->operands.count;
-   for (bool more = !gn_lex_at_line_end(p->lexer); more; more = gn_lex_take(p->lexer, ',')) {
-      uint32_t label = read_label(p);
+   operand o = {.position = position};
+   if (op == GN_OP_PHI) {
+      o.label = read_label(p);
       gn_lex_symbol(p->lexer, ':');
-      uint32_t value = gn_symbol_number(p->values, read_value(p, NULL));
-      gn_push(p->scratch, &p->operands, (operand){NULL, value, label});
    }
-   gn_instr *phi = gn_instr_create(p->function, GN_OP_PHI, type, p->operands.count - first);
-   for (uint32_t i = first; i < p->operands.count; i++)
-      p->operands.items[i].instr = phi;
-   return phi;
+   o.value = gn_symbol_number(p->values, read_value(p, NULL));
+   if (gn_op_is(op, GN_ALU) && gn_lex_take(p->lexer, '['))
+      read_swizzle(p, &o);
+   gn_push(p->scratch, &p->operands, o);
 }
 
 static gn_instr *read_operands(parser *p, gn_op op, gn_type type)
 {
-   gn_function *function = p->function;
-   gn_instr *instr = gn_instr_create(function, op, type, gn_ops[op].arity);
-   if (gn_op_is(op, GN_ON_BUFFER))
-      instr->immediate = read_numbered(p, "buffer", function->shader->info->buffer_count,
-                                       "a buffer such as buffer0");
-   if (gn_op_is(op, GN_ON_REGISTER))
-      instr->immediate = read_numbered(p, "r", function->register_count, "a register such as r0");
-   for (uint32_t i = 0; i < instr->operand_count; i++) {
-      if (i > 0 || gn_op_is(op, GN_ON_BUFFER | GN_ON_REGISTER))
-         gn_lex_symbol(p->lexer, ',');
-      uint32_t value = gn_symbol_number(p->values, read_value(p, NULL));
-      gn_push(p->scratch, &p->operands, (operand){instr, value, i});
+   gn_space space = gn_ops[op].space;
+   uint32_t immediate = 0, count = 0;
+   if (space != GN_SPACE_NONE) {
+      /* A function is declared after its calls, which the validator checks. */
+      uint32_t size = space == GN_SPACE_FUNCTION ? UINT32_MAX : gn_space_size(p->function, space);
+      immediate = gn_parse_reference(p->lexer, space, size);
    }
+   while (gn_op_is(op, GN_VARIADIC) ? !gn_lex_at_line_end(p->lexer) : count < gn_ops[op].arity) {
+      if (count > 0 || space != GN_SPACE_NONE)
+         gn_lex_symbol(p->lexer, ',');
+      read_operand(p, op, count++);
+   }
+   gn_instr *instr = gn_instr_create(p->function, op, type, count);
+   instr->immediate = immediate;
+   for (uint32_t i = p->operands.count - count; i < p->operands.count; i++)
+      p->operands.items[i].instr = instr;
    return instr;
+}
+
+static gn_hint read_hint(parser *p)
+{
+   gn_hint hint = GN_HINT_COUNT - 1;
+   while (hint != GN_HINT_NONE && !gn_lex_take_keyword(p->lexer, gn_hint_names[hint]))
+      hint--;
+   return hint;
+}
+
+static gn_op read_op(parser *p)
+{
+   gn_token word = gn_lex_word(p->lexer, "an operation");
+   gn_op op = gn_op_named(word.text, word.length);
+   if (op == GN_OP_COUNT)
+      gn_fail_input(p->scratch, word.position, "there is no operation '%.*s'", GN_TOKEN_ARGS(word));
+   return op;
 }
 
 static void require_open_block(const parser *p)
@@ -156,20 +153,29 @@ static gn_instr *append(parser *p, gn_instr *instr)
 
 static gn_instr *read_operation(parser *p, bool has_result)
 {
-   gn_token word = gn_lex_word(p->lexer, "an instruction");
-   gn_op op = gn_op_named(word.text, word.length);
-   if (op == GN_OP_COUNT)
-      gn_fail_input(p->scratch, word.position, "there is no operation '%.*s'", GN_TOKEN_ARGS(word));
-   if (has_result != (gn_ops[op].result != GN_SLOT_NONE))
-      gn_fail_input(p->scratch, word.position,
-                    has_result ? "%s has no result" : "%s needs a result", gn_ops[op].name);
+   bool exact = gn_lex_take_keyword(p->lexer, "exact");
+   gn_position position = gn_lex_position(p->lexer);
+   gn_op op = read_op(p);
+   if (op != GN_OP_CALL && has_result != (gn_ops[op].result != GN_SLOT_NONE))
+      gn_fail_input(p->scratch, position, has_result ? "%s has no result" : "%s needs a result",
+                    gn_ops[op].name);
    if (p->structured && gn_op_is(op, GN_ENDS_BLOCK))
-      gn_fail_input(p->scratch, word.position, "a structured function has no %s", gn_ops[op].name);
+      gn_fail_input(p->scratch, position, "a structured function has no %s", gn_ops[op].name);
 
-   gn_type type = has_result ? read_type(p) : GN_VOID;
-   return append(p, op == GN_OP_CONST ? gn_const_create(p->function, type, read_constant(p, type))
-                    : op == GN_OP_PHI ? read_phi(p, type)
-                                      : read_operands(p, op, type));
+   unsigned variant = gn_op_is(op, GN_COMBINES) ? read_op(p)
+                      : op == GN_OP_BRANCH      ? read_hint(p)
+                                                : 0;
+   gn_type type = has_result ? gn_parse_type(p->lexer) : GN_VOID;
+   gn_instr *instr;
+   if (op == GN_OP_CONST) {
+      gn_lanes value = gn_parse_lanes(p->lexer, type);
+      instr = gn_const_create_lanes(p->function, type, &value);
+   } else {
+      instr = read_operands(p, op, type);
+   }
+   instr->variant = variant;
+   instr->exact = exact;
+   return append(p, instr);
 }
 
 static void read_definition(parser *p)
@@ -213,6 +219,7 @@ static bool take_label(parser *p)
       add_mark(p, GN_MARK_BLOCK);
    p->open_block = gn_block_create(p->function);
    p->open_block->index = p->blocks.count;
+   p->open_block->hint = read_hint(p);
    gn_symbol_define(p->labels, label, p->open_block, "the label");
    gn_push(p->scratch, &p->blocks, p->open_block);
    gn_push(p->scratch, &p->first_edge, p->targets.count);
@@ -244,8 +251,9 @@ static void read_structured_statement(parser *p)
 {
    gn_lexer *lexer = p->lexer;
    if (gn_lex_take_keyword(lexer, "if")) {
+      gn_hint hint = read_hint(p);
       gn_mark mark = gn_lex_take_keyword(lexer, "not") ? GN_MARK_IF_NOT : GN_MARK_IF;
-      append(p, read_operands(p, GN_OP_BRANCH, GN_VOID));
+      append(p, read_operands(p, GN_OP_BRANCH, GN_VOID))->variant = hint;
       open_brace(p, mark, GN_MARK_END_IF);
    } else if (gn_lex_take_keyword(lexer, "loop")) {
       open_brace(p, GN_MARK_LOOP, GN_MARK_END_LOOP);
@@ -333,20 +341,28 @@ static uint32_t phi_slot(const parser *p, const gn_instr *phi, uint32_t label)
    return (uint32_t)(found - predecessors);
 }
 
-static void read_function(parser *p)
+static void set_operand(const parser *p, const operand *o)
+{
+   gn_instr *instr = o->instr, *value = p->values->list.items[o->value].definition;
+   gn_use *use =
+      &instr->operands[instr->op == GN_OP_PHI ? phi_slot(p, instr, o->label) : o->position];
+   unsigned lanes = o->swizzle_length ? o->swizzle_length : value->type.lanes;
+   gn_use_set(use, value);
+   memcpy(use->swizzle, o->swizzle, o->swizzle_length);
+   if (gn_op_is(instr->op, GN_REDUCES) && o->position == 0)
+      instr->variant = lanes;
+   if (lanes != gn_lanes_read(instr, use->position))
+      gn_fail_input(p->scratch, p->instr_positions.items[instr->index],
+                    "operand %u has %u lanes, and %s reads %u", use->position, lanes,
+                    gn_ops[instr->op].name, gn_lanes_read(instr, use->position));
+}
+
+static void read_body(parser *p)
 {
    gn_lexer *lexer = p->lexer;
-   p->structured = gn_lex_take_keyword(lexer, "structured");
-   gn_lex_keyword(lexer, "function");
-   gn_lex_keyword(lexer, "main");
    gn_lex_symbol(lexer, '{');
-   for (gn_lex_end_line(lexer); gn_lex_take_keyword(lexer, "register"); gn_lex_end_line(lexer)) {
-      gn_position position = gn_lex_position(lexer);
-      if (read_numbered(p, "r", UINT32_MAX, "a register such as r0") != p->function->register_count)
-         gn_fail_input(p->scratch, position, "the next register is r%u",
-                       p->function->register_count);
-      gn_register_create(p->function, read_type(p));
-   }
+   gn_lex_end_line(lexer);
+   gn_parse_declarations(p->function, lexer);
    while (read_line(p))
       gn_lex_end_line(lexer);
    gn_lex_end_line(lexer);
@@ -357,56 +373,69 @@ static void read_function(parser *p)
    gn_symbols_require_defined(p->labels, "the label");
    gn_symbols_require_defined(p->values, "the value");
    set_flow(p);
-   gn_foreach(o, &p->operands) {
-      uint32_t position = o->instr->op == GN_OP_PHI ? phi_slot(p, o->instr, o->label) : o->label;
-      gn_use_set(&o->instr->operands[position], p->values->list.items[o->value].definition);
-   }
+   gn_foreach(o, &p->operands)
+      set_operand(p, o);
 }
 
 typedef struct {
-   const gn_shader *shader;
+   gn_shader *shader;
+   GN_VECTOR(gn_position *) positions; /* by function, then by instruction index */
    const gn_instr *culprit;
-} validation;
+} reading;
+
+static void read_function(reading *r, gn_lexer *lexer, gn_context *scratch)
+{
+   parser p = {.lexer = lexer, .scratch = gn_context_create(scratch), .function = r->shader->main};
+   p.labels = gn_symbols_create(p.scratch);
+   p.values = gn_symbols_create(p.scratch);
+   p.structured = gn_lex_take_keyword(lexer, "structured");
+   gn_lex_keyword(lexer, "function");
+   if (r->positions.count == 0)
+      gn_lex_keyword(lexer, "main");
+   else
+      p.function =
+         gn_function_create(r->shader, gn_lex_string(lexer, p.scratch, "the function's name"));
+   read_body(&p);
+   gn_push(scratch, &r->positions, gn_give(scratch, p.instr_positions.items));
+   gn_free(p.scratch);
+}
+
+static bool at_function(gn_lexer ahead)
+{
+   return gn_lex_take_keyword(&ahead, "structured") || gn_lex_take_keyword(&ahead, "function");
+}
 
 static void run_validator(gn_context *scratch, void *data)
 {
-   validation *v = data;
-   gn_validate(v->shader, scratch, &v->culprit);
+   reading *r = data;
+   gn_validate(r->shader, scratch, &r->culprit);
 }
 
-static void reject_if_invalid(const parser *p, gn_position heading)
+static void reject_if_invalid(reading *r, gn_position position, gn_context *scratch)
 {
-   validation v = {p->function->shader, NULL};
    gn_error error;
-   if (gn_try(p->scratch, run_validator, &v, &error))
+   if (gn_try(scratch, run_validator, r, &error))
       return;
    if (error.failure != GN_BROKEN_RULE)
-      gn_raise(p->scratch, &error);
-   gn_fail_input(p->scratch, v.culprit ? p->instr_positions.items[v.culprit->index] : heading, "%s",
-                 error.message);
+      gn_raise(scratch, &error);
+   for (uint32_t i = 0; r->culprit && i < r->positions.count; i++) {
+      if (r->shader->functions[i] == gn_owner_of(r->culprit))
+         position = r->positions.items[i][r->culprit->index];
+   }
+   gn_fail_input(scratch, position, "%s", error.message);
 }
 
 gn_shader *gn_parse_shader(void *owner, gn_lexer *lexer, bool validate)
 {
    gn_context *scratch = gn_context_create(lexer->scratch);
-   gn_lex_keyword(lexer, "shader");
-   char *name = gn_lex_string(lexer, scratch, "the shader's name");
-   gn_lex_end_line(lexer);
-   uint32_t buffer_count = 0;
-   if (gn_lex_take_keyword(lexer, "buffers")) {
-      buffer_count = (uint32_t)gn_lex_number(lexer, GN_MAX_BUFFERS, "a count of buffers");
-      gn_lex_end_line(lexer);
-   }
-
-   gn_shader *shader = gn_shader_create(scratch, name, buffer_count);
-   parser p = {.lexer = lexer, .scratch = scratch, .function = shader->main};
-   p.labels = gn_symbols_create(scratch);
-   p.values = gn_symbols_create(scratch);
-   gn_position heading = gn_lex_position(lexer);
-   read_function(&p);
+   reading r = {.shader = gn_parse_heading(scratch, lexer)};
+   gn_position first_function = gn_lex_position(lexer);
+   do
+      read_function(&r, lexer, scratch);
+   while (at_function(*lexer));
    if (validate)
-      reject_if_invalid(&p, heading);
-   gn_give(owner, shader);
+      reject_if_invalid(&r, first_function, scratch);
+   gn_give(owner, r.shader);
    gn_free(scratch);
-   return shader;
+   return r.shader;
 }

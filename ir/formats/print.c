@@ -1,3 +1,5 @@
+#include "ir/formats/declarations.h"
+#include "ir/formats/syntax.h"
 #include "ir/formats/text.h"
 
 enum {
@@ -52,15 +54,40 @@ static void put_value(const printer *p, const gn_instr *value)
    put_number(p, value->name ? "." : "", p->numbers[value->index]);
 }
 
-static void put_constant(const printer *p, const gn_instr *constant)
+static void put_word(const printer *p, const char *word)
 {
-   uint64_t value = gn_const_value(constant);
-   if (gn_same_type(constant->type, GN_BOOL))
-      put(p, value ? " true" : " false");
-   else if (value <= UINT16_MAX)
-      put_number(p, " ", value);
-   else
-      fprintf(p->out, " 0x%llx", (unsigned long long)value);
+   if (word) {
+      put(p, " ");
+      put(p, word);
+   }
+}
+
+static void put_operand(const printer *p, const gn_instr *instr, const gn_use *use)
+{
+   put_value(p, use->value);
+   if (!use->value || gn_reads_whole(instr, use->position))
+      return;
+   put(p, "[");
+   for (unsigned lane = 0; lane < GN_MIN(gn_lanes_read(instr, use->position), GN_MAX_LANES); lane++)
+      putc_unlocked(GN_LANE_LETTERS[use->swizzle[lane] % GN_MAX_LANES], p->out);
+   put(p, "]");
+}
+
+static void put_operation(const printer *p, const gn_instr *instr)
+{
+   const char *type = gn_type_name(instr->type);
+   put(p, instr->exact ? "exact " : "");
+   put(p, gn_ops[instr->op].name);
+   if (gn_op_is(instr->op, GN_COMBINES))
+      put_word(p, gn_ops[instr->variant % GN_OP_COUNT].name);
+   if (instr->op == GN_OP_BRANCH)
+      put_word(p, gn_hint_names[instr->variant % GN_HINT_COUNT]);
+   if (type && gn_op_is(instr->op, GN_MAKES_FLOAT)) {
+      put(p, " f");
+      put(p, type + 1);
+   } else {
+      put_word(p, type);
+   }
 }
 
 static void put_operands(const printer *p, const gn_instr *instr)
@@ -68,8 +95,9 @@ static void put_operands(const printer *p, const gn_instr *instr)
    const gn_graph *graph = p->function->graph;
    uint32_t block = instr->block->index;
    const char *separator = " ";
-   if (gn_op_is(instr->op, GN_ON_BUFFER | GN_ON_REGISTER)) {
-      put_number(p, gn_op_is(instr->op, GN_ON_BUFFER) ? " buffer" : " r", instr->immediate);
+   if (gn_ops[instr->op].space != GN_SPACE_NONE) {
+      put(p, " ");
+      put_number(p, gn_space_prefixes[gn_ops[instr->op].space], instr->immediate);
       separator = ", ";
    }
    gn_foreach_operand(use, instr) {
@@ -78,7 +106,7 @@ static void put_operands(const printer *p, const gn_instr *instr)
          put_number(p, "b", gn_predecessors(graph, block)[use->position]);
          put(p, ": ");
       }
-      put_value(p, use->value);
+      put_operand(p, instr, use);
       separator = ", ";
    }
    if (gn_op_is(instr->op, GN_ENDS_BLOCK)) {
@@ -89,19 +117,17 @@ static void put_operands(const printer *p, const gn_instr *instr)
 
 static void print_instr(const printer *p, const gn_instr *instr)
 {
-   const char *type = gn_type_name(instr->type);
    start_line(p, p->depth, "");
-   if (type) {
+   if (gn_has_result(instr)) {
       put_value(p, instr);
       put(p, " = ");
    }
-   put(p, gn_ops[instr->op].name);
-   if (type) {
+   put_operation(p, instr);
+   if (instr->op == GN_OP_CONST) {
+      gn_lanes value = gn_const_lanes(instr);
       put(p, " ");
-      put(p, type);
+      gn_print_lanes(p->out, instr->type, &value);
    }
-   if (instr->op == GN_OP_CONST)
-      put_constant(p, instr);
    put_operands(p, instr);
    put(p, "\n");
 }
@@ -110,7 +136,9 @@ static void print_block(const printer *p, const gn_block *block)
 {
    start_line(p, p->depth - 1, "");
    put_number(p, "b", block->index);
-   put(p, ":\n");
+   put(p, ":");
+   put_word(p, gn_hint_names[block->hint % GN_HINT_COUNT]);
+   put(p, "\n");
    gn_foreach_instr(instr, block) {
       if (!p->function->outline || instr->op != GN_OP_BRANCH)
          print_instr(p, instr);
@@ -144,7 +172,9 @@ static void print_outline(printer *p)
          break;
       case GN_MARK_IF:
       case GN_MARK_IF_NOT:
-         start_line(p, p->depth++, outline->marks[i] == GN_MARK_IF ? "if " : "if not ");
+         start_line(p, p->depth++, "if");
+         put_word(p, branch ? gn_hint_names[branch->variant % GN_HINT_COUNT] : NULL);
+         put(p, outline->marks[i] == GN_MARK_IF ? " " : " not ");
          put_value(p, branch ? gn_operand(branch, 0) : NULL);
          put(p, " {\n");
          break;
@@ -159,9 +189,8 @@ static void print_outline(printer *p)
    }
 }
 
-void gn_print_shader(FILE *out, const gn_shader *shader, gn_context *scratch)
+static void print_function(FILE *out, const gn_function *function, gn_context *scratch)
 {
-   const gn_function *function = shader->main;
    printer p = {out, function, gn_array(scratch, uint32_t, function->index_count), 1};
    uint32_t count = 0;
    gn_foreach_block(block, function) {
@@ -171,18 +200,21 @@ void gn_print_shader(FILE *out, const gn_shader *shader, gn_context *scratch)
       }
    }
 
-   put(&p, "shader ");
-   gn_print_string(out, shader->info->name);
-   put_number(&p, "\nbuffers ", shader->info->buffer_count);
-   put(&p, function->outline ? "\nstructured function main {\n" : "\nfunction main {\n");
-   for (uint32_t i = 0; i < function->register_count; i++) {
-      start_line(&p, p.depth, "");
-      fprintf(out, "register r%u %s\n", i, gn_type_name(function->registers[i]));
-   }
+   put(&p, function->outline ? "structured function " : "function ");
+   gn_print_string(out, function->name);
+   put(&p, " {\n");
+   gn_print_declarations(out, function);
    if (function->outline)
       print_outline(&p);
    else
       print_gotos(&p);
    put(&p, "}\n");
    gn_free(p.numbers);
+}
+
+void gn_print_shader(FILE *out, const gn_shader *shader, gn_context *scratch)
+{
+   gn_print_heading(out, shader);
+   gn_foreach_function(function, shader)
+      print_function(out, function, scratch);
 }

@@ -89,12 +89,12 @@ static void settle_fields(gn_sketch *sketch, gn_sketch_instr *instr)
    if (info->result == GN_SLOT_NONE)
       instr->name = NULL;
 
-   if (info->properties & GN_ON_REGISTER) {
+   if (info->space == GN_SPACE_REGISTER) {
       if (sketch->registers.count == 0)
          gn_push(sketch, &sketch->registers, instr->any);
       instr->immediate %= sketch->registers.count;
       instr->any = sketch->registers.items[instr->immediate];
-   } else if (info->properties & GN_ON_BUFFER) {
+   } else if (info->space == GN_SPACE_BUFFER) {
       sketch->buffer_count = GN_MAX(sketch->buffer_count, 1);
       instr->immediate %= sketch->buffer_count;
    } else {

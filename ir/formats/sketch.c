@@ -70,7 +70,7 @@ gn_sketch *gn_sketch_of_shader(void *owner, const gn_shader *shader)
    sketch->name = copy_name(sketch, shader->info->name);
    sketch->buffer_count = shader->info->buffer_count;
    for (uint32_t i = 0; i < function->register_count; i++)
-      gn_push(sketch, &sketch->registers, function->registers[i]);
+      gn_push(sketch, &sketch->registers, function->registers[i].type);
    if (function->outline)
       sketch->outline =
          gn_outline_create(sketch, function->outline->marks, function->outline->count);

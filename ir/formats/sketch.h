@@ -87,7 +87,7 @@ gn_shader *gn_sketch_to_shader(void *owner, const gn_sketch *sketch);
 
 static inline bool gn_sketch_has_immediate(const gn_sketch_instr *instr)
 {
-   return instr->op == GN_OP_CONST || gn_op_is(instr->op, GN_ON_BUFFER | GN_ON_REGISTER);
+   return instr->op == GN_OP_CONST || gn_ops[instr->op].space != GN_SPACE_NONE;
 }
 
 static inline gn_type gn_sketch_result_type(const gn_sketch_instr *instr)

@@ -1,4 +1,4 @@
-/* A shader as text, from its `shader` line to the end of its function. See docs/ir.md. */
+/* A shader as text, from its `shader` line to the end of its last function. See docs/ir.md. */
 #pragma once
 
 #include "ir/formats/lexer.h"

@@ -1,9 +1,10 @@
 #include "ir/interpret.h"
+#include "ir/evaluate.h"
 #include "tests/support/support.h"
 
 static gn_execution *run(gn_context *heap, const char *text, uint32_t *in, uint32_t count)
 {
-   gn_memory memory = {{{in, count}, {(uint32_t[2]){0}, 2}}};
+   gn_memory memory = {.buffers = {{in, count}, {(uint32_t[2]){0}, 2}}};
    return gn_interpret(heap, shader_from(heap, text), &memory, 100);
 }
 
@@ -54,12 +55,12 @@ static void undef_is_harmless_until_it_is_used(void **state)
 static void operations_are_defined_at_their_edges(void **state)
 {
    (void)state;
-   assert_int_equal(gn_evaluate(GN_OP_ISHR, 32, 0x80000000, 63, 0), 0xffffffff);
-   assert_int_equal(gn_evaluate(GN_OP_SHL, 32, 3, 32, 0), 3);
-   assert_int_equal(gn_evaluate(GN_OP_IABS, 32, 0x80000000, 0, 0), 0x80000000);
-   assert_int_equal(gn_evaluate(GN_OP_CLZ, 32, 0, 0, 0), 32);
-   assert_int_equal(gn_evaluate(GN_OP_ILT, 1, 0xffffffff, 0, 0), 1);
-   assert_int_equal(gn_evaluate(GN_OP_NOT, 1, 0, 0, 0), 1);
+   assert_int_equal(gn_evaluate(GN_OP_ISHR, 32, 32, 0x80000000, 63, 0), 0xffffffff);
+   assert_int_equal(gn_evaluate(GN_OP_SHL, 32, 32, 3, 32, 0), 3);
+   assert_int_equal(gn_evaluate(GN_OP_IABS, 32, 32, 0x80000000, 0, 0), 0x80000000);
+   assert_int_equal(gn_evaluate(GN_OP_CLZ, 32, 32, 0, 0, 0), 32);
+   assert_int_equal(gn_evaluate(GN_OP_ILT, 1, 32, 0xffffffff, 0, 0), 1);
+   assert_int_equal(gn_evaluate(GN_OP_NOT, 1, 1, 0, 0, 0), 1);
 }
 
 int main(void)

@@ -1,23 +1,21 @@
 /* Two walks. The first checks each block by itself and records where every instruction stands.
  * The second, which may then trust those places, checks operands and use lists.
  */
-#include "ir/validate.h"
+#include <stdio.h>
 
-typedef struct {
-   const gn_function *function;
-   const gn_dominance *dominance;
-   uint32_t *places; /* by instruction index: counts from 1 in each block; 0 if it is in none */
-   const gn_instr **culprit;
-   size_t operand_count, use_count;
-} validator;
+#include "ir/validator/validator.h"
 
-#define REQUIRE(v, condition, instr, rule, ...)                       \
-   do {                                                               \
-      if (__builtin_expect(!(condition), 0)) {                        \
-         *(v)->culprit = (instr);                                     \
-         gn_fail_rule((v)->function, "validator/" rule, __VA_ARGS__); \
-      }                                                               \
-   } while (0)
+void gn_validator_fail(const validator *v, const gn_instr *culprit, const char *rule,
+                       const char *format, ...)
+{
+   gn_error error;
+   va_list arguments;
+   va_start(arguments, format);
+   vsnprintf(error.message, sizeof(error.message), format, arguments);
+   va_end(arguments);
+   *v->culprit = culprit;
+   gn_fail_rule(v->shader, rule, "%s%s", v->where, error.message);
+}
 
 static const char *name_of(const gn_instr *instr)
 {
@@ -55,42 +53,21 @@ static void check_exit(const validator *v, const gn_block *block)
            v->function->outline ? ", in structured form" : "");
 }
 
-static void check_shape(const validator *v, const gn_instr *instr, uint32_t block)
+static void check_place(const validator *v, const gn_instr *instr, uint32_t block)
 {
-   const gn_function *function = v->function;
-   const gn_op_info *info = &gn_ops[instr->op];
-   bool is_phi = instr->op == GN_OP_PHI;
-   uint32_t arity = is_phi ? gn_predecessor_count(function->graph, block) : info->arity;
-
-   REQUIRE(v, instr->operand_count == arity, instr, "arity",
-           "%s in b%u has %u operands, and needs %u", info->name, block, instr->operand_count,
-           arity);
-   REQUIRE(v, !is_phi || (block != 0 && (!instr->previous || instr->previous->op == GN_OP_PHI)),
-           instr, "phi-place", "a phi in b%u is in the entry, or after another instruction", block);
-   REQUIRE(v, !(info->properties & GN_ENDS_BLOCK) || !instr->next, instr, "exit",
-           "%s is not last in b%u", info->name, block);
    REQUIRE(v,
-           info->result == GN_SLOT_ANY
-              ? gn_type_name(instr->type) != NULL
-              : gn_same_type(instr->type, gn_slot_type(info->result, GN_VOID)),
-           instr, "type", "%s in b%u cannot have a result of that type", info->name, block);
-   REQUIRE(v, gn_has_result(instr) || !instr->name, instr, "name",
-           "%s in b%u has a name but no result", info->name, block);
-   REQUIRE(v, instr->op != GN_OP_CONST || gn_const_value(instr) >> (instr->type.bits - 1) <= 1,
-           instr, "constant", "a constant in b%u does not fit its type", block);
-
-   uint32_t limit = info->properties & GN_ON_BUFFER     ? function->shader->info->buffer_count
-                    : info->properties & GN_ON_REGISTER ? function->register_count
-                                                        : 1;
-   REQUIRE(v, instr->immediate < limit, instr, "immediate",
-           "%s in b%u names %s %u, which is not declared", info->name, block,
-           info->properties & GN_ON_REGISTER ? "register" : "buffer", instr->immediate);
+           instr->op != GN_OP_PHI ||
+              (block != 0 && (!instr->previous || instr->previous->op == GN_OP_PHI)),
+           instr, "phi-place", "a phi in b%u is in the entry, or after another instruction", block);
+   REQUIRE(v, !instr->next || !gn_op_is(instr->op, GN_ENDS_BLOCK), instr, "exit",
+           "%s is not last in b%u", name_of(instr), block);
 }
 
 static void check_block(validator *v, const gn_block *block, uint32_t index)
 {
    REQUIRE(v, block->index == index, NULL, "block-index", "b%u believes that it is b%u", index,
            block->index);
+   REQUIRE(v, block->hint < GN_HINT_COUNT, NULL, "variant", "b%u has an unknown hint", index);
    const gn_instr *previous = NULL;
    uint32_t order = 0;
    gn_foreach_instr(instr, block) {
@@ -99,7 +76,8 @@ static void check_block(validator *v, const gn_block *block, uint32_t index)
       REQUIRE(v, instr->index < v->function->index_count && !v->places[instr->index], instr,
               "index", "%s in b%u has no index of its own", name_of(instr), index);
       v->places[instr->index] = ++order;
-      check_shape(v, instr, index);
+      check_place(v, instr, index);
+      gn_check_shape(v, instr);
       previous = instr;
    }
    REQUIRE(v, block->last == previous, NULL, "list", "b%u is wrong about its last instruction",
@@ -121,10 +99,6 @@ static void check_operands(validator *v, const gn_instr *instr)
    uint32_t here = instr->block->index;
    const uint32_t *predecessors = gn_predecessors(v->function->graph, here);
    bool is_phi = instr->op == GN_OP_PHI;
-   gn_type any =
-      info->properties & GN_ON_REGISTER ? v->function->registers[instr->immediate] : instr->type;
-   REQUIRE(v, info->result != GN_SLOT_ANY || gn_same_type(instr->type, any), instr, "type",
-           "%s in b%u does not have its register's type", info->name, here);
 
    for (uint32_t i = 0; i < instr->operand_count; i++) {
       const gn_use *use = &instr->operands[i];
@@ -132,10 +106,6 @@ static void check_operands(validator *v, const gn_instr *instr)
               "operand %u of %s in b%u is unset or was removed", i, info->name, here);
       REQUIRE(v, use->position == i && use->link && *use->link == use, instr, "use-list",
               "operand %u of %s in b%u is not in its value's list of uses", i, info->name, here);
-      gn_type wanted = is_phi ? any : gn_slot_type(info->operands[i], any);
-      REQUIRE(v, gn_same_type(use->value->type, wanted), instr, "type",
-              "operand %u of %s in b%u must be of type %s", i, info->name, here,
-              gn_type_name(wanted));
       uint32_t home = use->value->block->index, block = is_phi ? predecessors[i] : here;
       REQUIRE(v,
               home == block ? is_phi || v->places[use->value->index] < v->places[instr->index]
@@ -159,40 +129,39 @@ static void check_uses(validator *v, const gn_instr *instr)
    }
 }
 
-static void check_declarations(const validator *v, const gn_shader *shader)
+static void check_function(validator *v, gn_context *scratch)
 {
    const gn_function *function = v->function;
-   REQUIRE(v, shader->info && shader->info->name && shader->info->buffer_count <= GN_MAX_BUFFERS,
-           NULL, "info", "the info record is missing or damaged");
-   REQUIRE(v, function->shader == shader && function->graph && function->graph->block_count > 0,
-           NULL, "function", "the function has no blocks, or belongs to another shader");
+   gn_context *working = gn_context_create(scratch);
    REQUIRE(v, gn_predecessor_count(function->graph, 0) == 0, NULL, "entry",
            "the first block may not be jumped to");
-   for (uint32_t i = 0; i < function->register_count; i++)
-      REQUIRE(v, gn_type_name(function->registers[i]), NULL, "type", "register %u has no type", i);
+   if (function->outline)
+      check_outline(v, working);
+   v->dominance = gn_dominance_create(working, function->graph);
+   v->places = gn_array(working, uint32_t, function->index_count);
+   for (uint32_t i = 0; i < function->graph->block_count; i++)
+      check_block(v, function->blocks[i], i);
+   gn_foreach_block(block, function) {
+      gn_foreach_instr(instr, block) {
+         check_operands(v, instr);
+         gn_check_types(v, instr);
+         check_uses(v, instr);
+      }
+   }
+   REQUIRE(v, v->use_count == v->operand_count, NULL, "use-list",
+           "the use lists have %zu entries for %zu operands", v->use_count, v->operand_count);
+   gn_free(working);
 }
 
 void gn_validate(const gn_shader *shader, gn_context *scratch, const gn_instr **culprit)
 {
-   const gn_function *function = shader->main;
    const gn_instr *ignored;
-   validator v = {.function = function, .culprit = culprit ? culprit : &ignored};
-   gn_context *working = gn_context_create(scratch);
-
-   check_declarations(&v, shader);
-   if (function->outline)
-      check_outline(&v, working);
-   v.dominance = gn_dominance_create(working, function->graph);
-   v.places = gn_array(working, uint32_t, function->index_count);
-   for (uint32_t i = 0; i < function->graph->block_count; i++)
-      check_block(&v, function->blocks[i], i);
-   gn_foreach_block(block, function) {
-      gn_foreach_instr(instr, block) {
-         check_operands(&v, instr);
-         check_uses(&v, instr);
-      }
+   validator v = {.shader = shader, .culprit = culprit ? culprit : &ignored};
+   gn_check_declarations(&v);
+   for (; v.function_number < shader->function_count; v.function_number++) {
+      if (v.function_number > 0)
+         snprintf(v.where, sizeof(v.where), "in function%u, ", v.function_number);
+      v.function = shader->functions[v.function_number];
+      check_function(&v, scratch);
    }
-   REQUIRE(&v, v.use_count == v.operand_count, NULL, "use-list",
-           "the use lists have %zu entries for %zu operands", v.use_count, v.operand_count);
-   gn_free(working);
 }
