@@ -21,10 +21,12 @@ enum {
     * that favours fast cases would breed it. */
    DEFINE_PERCENT = 75,
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
-   LOWEST_FLOOR = 30,
-   HIGHEST_FLOOR = 70,
+   LOWEST_FLOOR = 40,
+   HIGHEST_FLOOR = 75,
    LOWEST_CEILING = 80,
    HIGHEST_CEILING = 170,
+   SMALLEST_EDITED = 10,
+   LARGEST_EDITED = 700,
    MAX_CORRECTIONS = 12,
 };
 
@@ -102,8 +104,8 @@ static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t see
    gn_draft *draft = gn_draft_read(owner, mutation->bytes, mutation->size);
    const gn_sketch *sketch = draft->sketch;
    gn_bytes bytes = {0};
-   if (sketch->buffer_count && sketch->instr_count >= LOWEST_FLOOR / 3 &&
-       sketch->instr_count + sketch->blocks.count <= 4 * HIGHEST_CEILING) {
+   if (sketch->buffer_count && sketch->instr_count >= SMALLEST_EDITED &&
+       sketch->instr_count + sketch->blocks.count <= LARGEST_EDITED) {
       gn_editor editor = gn_editor_start(draft, seed);
       if (gn_chance(&editor.random, DEFINE_PERCENT))
          gn_define_undefs(&editor);

@@ -5,6 +5,10 @@
 #include "fuzz/mutate.h"
 #include "ir/memory/heap.h"
 
+enum {
+   MUTATIONS_PER_VISIT = 64
+};
+
 typedef struct {
    gn_context *heap;
    uint64_t next_seed;
@@ -19,6 +23,16 @@ void *afl_custom_init(void *afl, unsigned seed)
       abort();
    state->next_seed = (uint64_t)seed << 32;
    return state;
+}
+
+/* Left to itself, afl-fuzz gives a small, fast case tens of thousands of mutations in a row, and a
+ * short campaign never gets to the next one. */
+unsigned afl_custom_fuzz_count(void *data, const uint8_t *bytes, size_t size)
+{
+   (void)data;
+   (void)bytes;
+   (void)size;
+   return MUTATIONS_PER_VISIT;
 }
 
 /* The result stays until the next call. */
