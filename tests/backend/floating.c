@@ -66,9 +66,11 @@ static void doubles_round_as_on_the_host(void **state)
       gn_rounding rounding = i % 4;
       volatile twice a = {ldexp((int32_t)draw(seed) / 3.0, (int)(nrand48(seed) % 600))};
       volatile twice b = {ldexp((int32_t)draw(seed) / 7.0, (int)(nrand48(seed) % 600))};
+      /* Converted directly, clang makes -0 of 0 when it rounds down. */
+      volatile long double integer = a.bits;
       fesetround(host_modes[rounding]);
       volatile twice sum = {a.value + b.value}, product = {a.value * b.value},
-                     whole = {(double)a.bits};
+                     whole = {(double)integer};
       fesetround(FE_TONEAREST);
 
       assert_int_equal(gn_float_operation(GN_ALU_FADD + rounding, 64, a.bits, b.bits), sum.bits);

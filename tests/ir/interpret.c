@@ -1,9 +1,9 @@
 #include "ir/interpret.h"
 #include "tests/support/support.h"
 
-static gn_execution *run(gn_context *heap, const char *text, uint32_t *in, uint32_t count)
+static gn_execution *run(gn_context *heap, const char *text, const uint32_t *in, uint32_t count)
 {
-   gn_memory memory = {{{in, count}, {(uint32_t[2]){0}, 2}}};
+   gn_memory memory = {{{(uint32_t *)in, count}, {(uint32_t[2]){0}, 2}}};
    return gn_interpret(heap, shader_from(heap, text), &memory, 100);
 }
 

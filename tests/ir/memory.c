@@ -14,11 +14,11 @@ typedef struct {
    int owner;
 } modelled;
 
-static bool is_below(const modelled *model, int node, int top)
+static bool is_below(const modelled *model, int low, int top)
 {
-   while (node > 0 && node != top)
-      node = model[node].owner;
-   return node == top;
+   while (low > 0 && low != top)
+      low = model[low].owner;
+   return low == top;
 }
 
 static void compare_with_model(const modelled *model)
