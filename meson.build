@@ -71,6 +71,6 @@ elif engine == 'libfuzzer'
 endif
 alias_target('programs', programs)
 
-if engine == 'none'
+if engine != 'afl'
   subdir('tests')
 endif

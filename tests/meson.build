@@ -41,12 +41,16 @@ unit_tests = [
   'ir/memory',
   'ir/text',
   'ir/validate',
-  'passes/enumeration',
   'passes/generated',
   'passes/simplify',
   'passes/ssa',
   'passes/sweep',
 ]
+
+# Too slow to repeat under the sanitizers.
+if engine == 'none'
+  unit_tests += 'passes/enumeration'
+endif
 
 foreach name : unit_tests
   program = executable(
@@ -57,6 +61,10 @@ foreach name : unit_tests
   )
   test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 600)
 endforeach
+
+if engine != 'none'
+  subdir_done()
+endif
 
 # From replay on they need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -28,10 +29,11 @@ class Faults(CommandTest):
         cls.addClassCleanup(folder.cleanup)
         cls.copy = Path(folder.name)
         for entry in SOURCE.iterdir():
-            if entry.name.startswith("meson") or (entry / "meson.build").exists() \
-                    or entry == GNARL.parent:
+            if entry.name.startswith("meson") or (entry / "meson.build").exists():
                 run("cp", "-a", entry, cls.copy)
-        cls.faulty = cls.copy / GNARL.relative_to(SOURCE)
+        shutil.copytree(GNARL.parent, cls.copy / GNARL.parent.name, symlinks=True,
+                        ignore=shutil.ignore_patterns("tests"))
+        cls.faulty = cls.copy / GNARL.parent.name / GNARL.name
 
     def plant(self, name):
         """Returns the part of a signature that the patch says its finding has."""
