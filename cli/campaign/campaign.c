@@ -23,8 +23,6 @@ static void create_lanes(campaign *job)
 
    GN_VECTOR(const char *) targets = {0};
    gn_foreach(target, &plan->targets) {
-      if (stop_requested() || has_found_enough(job))
-         return;
       show_live_line(text_of(job, "replaying the corpus of %s", *target));
       stock_corpus(job, state, *target,
                    text_of(job, "%s/%s", seeds, takes_cases(*target) ? "cases" : *target));
@@ -32,6 +30,8 @@ static void create_lanes(campaign *job)
          gn_push(job, &targets, *target);
       else
          note("%s fails on the simplest input, so it cannot be fuzzed", *target);
+      if (stop_requested() || has_found_enough(job) || is_swamped(job->desk))
+         return;
    }
 
    uint32_t pairs = targets.count * plan->engines.count;
@@ -120,8 +120,15 @@ int run_campaign(void *owner, const campaign_plan *plan)
    campaign *job = gn_new(owner, campaign);
    *job = (campaign){.plan = plan, .started = now()};
    catch_stop_signals();
-   job->desk = start_triage(job, &(triage){open_state(job, plan->state), plan->limits, plan->known,
-                                           announce_finding, .data = job});
+   triage settings = {
+      .state = open_state(job, plan->state),
+      .limits = plan->limits,
+      .known = plan->known,
+      .give_up_at = plan->seconds ? now() + plan->seconds : INFINITY,
+      .announce = announce_finding,
+      .data = job,
+   };
+   job->desk = start_triage(job, &settings);
    announce_plan(plan);
    create_lanes(job);
    bool healthy = run_lanes(job);

@@ -120,6 +120,11 @@ static void screen_input(triage *desk, const char *target, const char *path)
    gn_free(raw.input.bytes);
 }
 
+bool is_swamped(const triage *desk)
+{
+   return desk->new_count > 0 && now() > desk->give_up_at;
+}
+
 bool screen_corpus(triage *desk, const char *target)
 {
    gn_context *scratch = gn_context_create(desk);
@@ -130,7 +135,8 @@ bool screen_corpus(triage *desk, const char *target)
 
    bool can_start = exists(simplest);
    strings inputs = list_folder(scratch, corpus);
-   for (uint32_t i = 0; i < inputs.count && can_start && !stop_requested(); i++)
+   for (uint32_t i = 0; i < inputs.count && can_start && !stop_requested() && !is_swamped(desk);
+        i++)
       screen_input(desk, target, inputs.items[i]);
    drain_pool(desk->screeners);
    gn_free(scratch);

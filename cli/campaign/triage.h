@@ -21,7 +21,8 @@ typedef void finding_handler(const filed_finding *filed, void *data);
 typedef struct {
    const state_folder *state;
    run_limits limits;
-   strings known; /* signatures */
+   strings known;     /* signatures */
+   double give_up_at; /* see is_swamped */
    finding_handler *announce;
    void *data;
 
@@ -34,6 +35,10 @@ typedef struct {
 /* `settings` has the fields down to `data`. */
 triage *start_triage(void *owner, const triage *settings);
 void end_triage(triage *desk);
+
+/* Whether replaying the corpus has used up the campaign's time, and has a new finding to show for
+ * it, as when many inputs hang. It is then left unfinished, and no engine may start. */
+bool is_swamped(const triage *desk);
 
 /* Replays a target's corpus, files what fails, and holds those inputs back from the engines.
  * Returns false if even the simplest input fails, so that no engine could start. */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -43,6 +44,8 @@ static void detach(const launch *child, pid_t parent)
    static const int changed[] = {SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
    for (size_t i = 0; i < GN_COUNT_OF(changed); i++)
       signal(changed[i], SIG_DFL);
+   /* The sanitizers of older compilers crash at random under the wide ASLR of newer kernels. */
+   personality(ADDR_NO_RANDOMIZE);
    setpgid(0, 0);
    prctl(PR_SET_PDEATHSIG, child->parting_signal);
    if (getppid() != parent)
