@@ -19,9 +19,28 @@ uint32_t *gn_case_add_buffer(gn_case *fuzz_case, uint32_t buffer, uint32_t count
    return words;
 }
 
+uint32_t *gn_case_add_uniforms(gn_case *fuzz_case, uint32_t count)
+{
+   uint32_t *words = gn_array(fuzz_case, uint32_t, count);
+
+   gn_last(&fuzz_case->inputs).uniforms = (gn_buffer){words, count};
+   return words;
+}
+
 /* Enough for a small program to go round its loops a few times, and for a path through a large one
  * to take most of its edges. */
 uint64_t gn_fuel_for(const gn_graph *graph)
 {
    return 64 + 2 * ((uint64_t)graph->block_count + graph->edge_count);
+}
+
+uint64_t gn_fuel_for_shader(const gn_shader *shader)
+{
+   uint64_t fuel = 0;
+
+   gn_foreach_function(function, shader)
+      fuel += gn_fuel_for(function->graph);
+   for (unsigned axis = 0; axis < GN_AXES; axis++)
+      fuel *= (uint64_t)shader->info->threads[axis] * shader->info->groups[axis];
+   return fuel;
 }

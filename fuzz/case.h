@@ -29,6 +29,11 @@ gn_case *gn_case_create(void *owner);
 gn_memory *gn_case_add_input(gn_case *fuzz_case);
 /* Gives a buffer of the last input `count` words of zero, and returns them. */
 uint32_t *gn_case_add_buffer(gn_case *fuzz_case, uint32_t buffer, uint32_t count);
+/* The same for its uniforms. */
+uint32_t *gn_case_add_uniforms(gn_case *fuzz_case, uint32_t count);
 
-/* How many blocks a case's program may enter on one input, before any step has changed it. */
+/* The fuel for one walk through a graph. */
 uint64_t gn_fuel_for(const gn_graph *graph);
+/* How many blocks a case's program may enter on one input, before any step has changed it: for each
+ * thread, a walk through every function. */
+uint64_t gn_fuel_for_shader(const gn_shader *shader);

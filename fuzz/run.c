@@ -135,6 +135,9 @@ static void run_step(runner *run, gn_step step)
       replace_shader(run, gn_through_binary(run->home, run->shader, scratch));
       break;
    case GN_STEP_BORROW_INFO: gn_shader_borrow_info(run->shader, run->front_end_info); break;
+   case GN_STEP_THOROUGH:
+   case GN_STEP_FAIL_ONCE:
+   case GN_STEP_FAIL_FROM: break;
    default: run_pass(run, gn_step_pass(step.number), scratch); break;
    }
    gn_free(scratch);

@@ -11,6 +11,9 @@ static const char *const fixed_names[GN_FIRST_PASS_STEP] = {
    [GN_STEP_TEXT] = "text",
    [GN_STEP_BINARY] = "binary",
    [GN_STEP_BORROW_INFO] = "borrow-info",
+   [GN_STEP_THOROUGH] = "thorough",
+   [GN_STEP_FAIL_ONCE] = "fail-once",
+   [GN_STEP_FAIL_FROM] = "fail-from",
 };
 
 uint32_t gn_step_number_limit(void)
@@ -53,6 +56,8 @@ uint32_t gn_step_named(const char *name, size_t length)
 
 uint32_t gn_step_max_option(uint32_t number)
 {
+   if (gn_step_fails_allocation(number))
+      return UINT16_MAX;
    return number == GN_STEP_MIDGARD ? GN_MAX_REGISTER_LIMIT : 0;
 }
 

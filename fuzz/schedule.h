@@ -10,8 +10,19 @@ enum {
    GN_STEP_TEXT = 2,        /* the same, by printing and parsing */
    GN_STEP_BINARY = 3,      /* the same, by encoding and decoding */
    GN_STEP_BORROW_INFO = 4, /* swap the info record for one that a front end owns */
+   /* From here on, the oracles that double the work run too. A generator does well to put it first
+    * in a quarter of its cases. */
+   GN_STEP_THOROUGH = 5,
+   /* The next step is also tried on a copy, with one of its allocations failing: the option, modulo
+    * their number, says which. A generator does well to use one of these in a tenth of its cases.
+    */
+   GN_STEP_FAIL_ONCE = 6,
+   GN_STEP_FAIL_FROM = 7,   /* the same, and all later allocations fail too */
    GN_FIRST_PASS_STEP = 16, /* pass n of the table is this step plus n */
 };
+
+/* In text only, an option of fail-once and fail-from: try each allocation in turn. */
+#define GN_EVERY_ALLOCATION UINT32_MAX
 
 typedef struct {
    uint32_t number;
@@ -28,6 +39,11 @@ const char *gn_step_name(uint32_t number);
 uint32_t gn_step_named(const char *name, size_t length);
 /* 0 for a step that takes no option. */
 uint32_t gn_step_max_option(uint32_t number);
+
+static inline bool gn_step_fails_allocation(uint32_t number)
+{
+   return number == GN_STEP_FAIL_ONCE || number == GN_STEP_FAIL_FROM;
+}
 
 /* NULL for a step that is not a pass. */
 const gn_pass *gn_step_pass(uint32_t number);
