@@ -274,7 +274,7 @@ static void faults(void **state)
    job greedy = {.program = ASSEMBLE(*state, BARRIER)};
    greedy.program->tls_size = UINT32_MAX;
    assert_int_equal(must_fail(*state, simulate, &greedy).failure, GN_OVER_LIMIT);
-   greedy.program->local_size[2] = GN_MAX_THREADS + 1;
+   greedy.program->local_size[2] = GN_MAX_CORE_THREADS + 1;
    assert_string_equal(must_fail(*state, simulate, &greedy).rule, "program/threads");
 }
 
