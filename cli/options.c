@@ -127,7 +127,6 @@ void list_targets(FILE *out)
    fputs("Targets:\n", out);
    for (uint32_t i = 0; i < gn_target_count; i++)
       list_entry(out, gn_targets[i]->name, gn_targets[i]->summary);
-   list_entry(out, FORMATS_TARGET, FORMATS_SUMMARY);
 }
 
 char *with_list(lister *list, const char *text)

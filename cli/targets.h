@@ -1,23 +1,18 @@
-/* The targets by name: those that run cases, and `formats`, whose input is bytes for the parsers.
- */
+/* The targets by name. */
 #pragma once
-
-#include <stdbool.h>
-#include <string.h>
 
 #include "fuzz/targets/target.h"
 
-#define FORMATS_TARGET "formats"
-#define FORMATS_SUMMARY "Raw bytes into every parser and decoder"
-
-static inline bool takes_cases(const char *target)
+/* Or else raw bytes. With no target, or an empty name, a case runs its own schedule. */
+static inline bool takes_cases(const char *name)
 {
-   return !target || strcmp(target, FORMATS_TARGET) != 0;
+   const gn_target *target = name ? gn_target_named(name) : NULL;
+   return !target || !target->take_bytes;
 }
 
 /* The same name, as a string that lasts. NULL if there is no such target. */
 static inline const char *target_called(const char *name)
 {
    const gn_target *target = gn_target_named(name);
-   return target ? target->name : takes_cases(name) ? NULL : FORMATS_TARGET;
+   return target ? target->name : NULL;
 }

@@ -45,20 +45,23 @@ static void print_schedule(FILE *out, const gn_schedule *schedule)
    fputs("schedule", out);
    gn_foreach(step, schedule) {
       fprintf(out, " %s", gn_step_name(step->number));
-      if (step->option)
+      if (step->option == GN_EVERY_ALLOCATION)
+         fputs("=every", out);
+      else if (step->option)
          fprintf(out, "=%" PRIu32, step->option);
    }
    fputc('\n', out);
 }
 
-static void print_buffer(FILE *out, uint32_t number, gn_buffer buffer)
+/* The rest of a line that says whose words they are. */
+static void print_words(FILE *out, gn_buffer buffer)
 {
    uint32_t written = buffer.count;
    while (written > 0 && buffer.words[written - 1] == 0 &&
           buffer.count - written < MAX_IMPLIED_WORDS)
       written--;
 
-   fprintf(out, "  buffer %" PRIu32 " size %" PRIu32 ":", number, buffer.count);
+   fprintf(out, " size %" PRIu32 ":", buffer.count);
    for (uint32_t i = 0; i < written; i++) {
       if (i > 0 && i % WORDS_PER_LINE == 0)
          fputs("\n   ", out);
@@ -67,19 +70,29 @@ static void print_buffer(FILE *out, uint32_t number, gn_buffer buffer)
    fputc('\n', out);
 }
 
+static void print_input(FILE *out, const gn_memory *input, const gn_info *info)
+{
+   fputs("input\n", out);
+   for (uint32_t buffer = 0; buffer < info->buffer_count; buffer++) {
+      if (input->buffers[buffer].count > 0) {
+         fprintf(out, "  buffer %" PRIu32, buffer);
+         print_words(out, input->buffers[buffer]);
+      }
+   }
+   if (input->uniforms.count > 0 && info->uniform_words > 0) {
+      fputs("  uniforms", out);
+      print_words(out, input->uniforms);
+   }
+}
+
 void gn_print_case(FILE *out, const gn_case *fuzz_case, gn_context *scratch)
 {
    fprintf(out, "gnarl %d\n", GN_TEXT_VERSION);
    print_record(out, &fuzz_case->record);
    print_schedule(out, &fuzz_case->schedule);
    gn_print_shader(out, fuzz_case->shader, scratch);
-   gn_foreach(input, &fuzz_case->inputs) {
-      fputs("input\n", out);
-      for (uint32_t buffer = 0; buffer < fuzz_case->shader->info->buffer_count; buffer++) {
-         if (input->buffers[buffer].count > 0)
-            print_buffer(out, buffer, input->buffers[buffer]);
-      }
-   }
+   gn_foreach(input, &fuzz_case->inputs)
+      print_input(out, input, fuzz_case->shader->info);
    if (fuzz_case->awaits_default_inputs)
       fputs("input default\n", out);
 }
@@ -134,7 +147,9 @@ static void parse_schedule(gn_case *fuzz_case, gn_lexer *lexer)
          uint32_t max = gn_step_max_option(step.number);
          if (max == 0)
             gn_fail_input(fuzz_case, name.position, "'%.*s' takes no option", GN_TOKEN_ARGS(name));
-         step.option = (uint32_t)gn_lex_number(lexer, max, "the step's option");
+         bool every = gn_step_fails_allocation(step.number) && gn_lex_take_keyword(lexer, "every");
+         step.option =
+            every ? GN_EVERY_ALLOCATION : (uint32_t)gn_lex_number(lexer, max, "the step's option");
       }
       gn_push(fuzz_case, &fuzz_case->schedule, step);
    }
@@ -184,7 +199,25 @@ static gn_indices parse_words(gn_lexer *lexer, uint32_t size)
    return words;
 }
 
-static void parse_buffer(gn_case *fuzz_case, gn_lexer *lexer)
+static gn_buffer parse_contents(gn_case *fuzz_case, gn_lexer *lexer)
+{
+   gn_lex_keyword(lexer, "size");
+   gn_position position = gn_lex_position(lexer);
+   uint32_t size = (uint32_t)gn_lex_number(lexer, UINT32_MAX, "a number of words");
+   gn_lex_symbol(lexer, ':');
+   gn_indices given = parse_words(lexer, size);
+   if (size - given.count > MAX_IMPLIED_WORDS)
+      gn_fail_input(fuzz_case, position, "the size may exceed the words given by at most %d",
+                    MAX_IMPLIED_WORDS);
+
+   gn_buffer contents = {gn_array(fuzz_case, uint32_t, size), size};
+   for (uint32_t i = 0; i < given.count; i++)
+      contents.words[i] = given.items[i];
+   gn_free(given.items);
+   return contents;
+}
+
+static gn_buffer *parse_buffer_number(gn_case *fuzz_case, gn_lexer *lexer)
 {
    gn_position position = gn_lex_position(lexer);
    uint32_t number = (uint32_t)gn_lex_number(lexer, UINT32_MAX, "a buffer's number");
@@ -193,20 +226,25 @@ static void parse_buffer(gn_case *fuzz_case, gn_lexer *lexer)
       gn_fail_input(fuzz_case, position, "the shader has no buffer %" PRIu32, number);
    if (gn_last(&fuzz_case->inputs).buffers[number].words)
       gn_fail_input(fuzz_case, position, "this input has buffer %" PRIu32 " twice", number);
+   return &gn_last(&fuzz_case->inputs).buffers[number];
+}
 
-   gn_lex_keyword(lexer, "size");
-   position = gn_lex_position(lexer);
-   uint32_t size = (uint32_t)gn_lex_number(lexer, UINT32_MAX, "a number of words");
-   gn_lex_symbol(lexer, ':');
-   gn_indices given = parse_words(lexer, size);
-   if (size - given.count > MAX_IMPLIED_WORDS)
-      gn_fail_input(fuzz_case, position, "the size may exceed the words given by at most %d",
-                    MAX_IMPLIED_WORDS);
+/* Returns false if the line is not one of an input's. */
+static bool parse_input_line(gn_case *fuzz_case, gn_lexer *lexer)
+{
+   gn_position position = gn_lex_position(lexer);
+   gn_buffer *place = &gn_last(&fuzz_case->inputs).uniforms;
 
-   uint32_t *words = gn_case_add_buffer(fuzz_case, number, size);
-   gn_foreach(word, &given)
-      *words++ = *word;
-   gn_free(given.items);
+   if (gn_lex_take_keyword(lexer, "buffer"))
+      place = parse_buffer_number(fuzz_case, lexer);
+   else if (!gn_lex_take_keyword(lexer, "uniforms"))
+      return false;
+   else if (place->words)
+      gn_fail_input(fuzz_case, position, "this input has uniforms twice");
+   else if (fuzz_case->shader->info->uniform_words == 0)
+      gn_fail_input(fuzz_case, position, "the shader has no uniforms");
+   *place = parse_contents(fuzz_case, lexer);
+   return true;
 }
 
 static void parse_input(gn_case *fuzz_case, gn_lexer *lexer)
@@ -219,8 +257,8 @@ static void parse_input(gn_case *fuzz_case, gn_lexer *lexer)
       return;
    }
    gn_case_add_input(fuzz_case);
-   while (gn_lex_take_keyword(lexer, "buffer"))
-      parse_buffer(fuzz_case, lexer);
+   while (parse_input_line(fuzz_case, lexer))
+      continue;
 }
 
 gn_case *gn_parse_case(void *owner, gn_lexer *lexer, bool validate)

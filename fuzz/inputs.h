@@ -4,7 +4,8 @@
 #include "fuzz/case.h"
 
 /* For any shader: mostly small numbers, which make good indices and choices, in buffers that are
- * long enough to be read a word a block until the fuel runs out. */
+ * long enough to be read a word a block until the fuel runs out. Small floats too, if it
+ * reads any. */
 void gn_add_default_inputs(gn_case *fuzz_case);
 
 /* For the standard body on `graph`: paths to a return, and into the regions that have none, which

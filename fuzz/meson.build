@@ -4,6 +4,7 @@ fuzz_sources = files(
   'draft.c',
   'load.c',
   'path_inputs.c',
+  'targets/allocator.c',
 )
 
 # What only judges the compiler. Its coverage would tell an engine nothing, so it is built without.
@@ -11,11 +12,11 @@ fuzz_checker_sources = files(
   'case.c',
   'default_inputs.c',
   'finding.c',
-  'formats.c',
   'round_trip.c',
   'run.c',
   'schedule.c',
   'shape.c',
+  'targets/formats.c',
   'targets/midgard.c',
   'targets/pipeline.c',
   'targets/structurize.c',
@@ -53,4 +54,5 @@ generator_sources = files(
 )
 
 # The names in GN_TARGETS.
-fuzz_targets = ['structurize', 'sweep', 'midgard', 'pipeline']
+case_targets = ['structurize', 'sweep', 'midgard', 'pipeline']
+byte_targets = ['formats', 'allocator']

@@ -159,7 +159,7 @@ static gn_schedule plan_steps(runner *run)
 static void run_original(runner *run)
 {
    const gn_case *fuzz_case = run->fuzz_case;
-   uint64_t fuel = gn_fuel_for(fuzz_case->shader->main->graph);
+   uint64_t fuel = gn_fuel_for_shader(fuzz_case->shader);
 
    for (uint32_t i = 0; i < fuzz_case->inputs.count; i++) {
       gn_reference reference =
@@ -221,6 +221,17 @@ static void run_all(gn_context *context, void *data)
    gn_check_balance(run->home, run->other_nodes, gn_heap_live_nodes(run->home));
 }
 
+/* No step is given bad input, so one that says so is at fault. */
+static void record_failure(gn_verdict *verdict, const char *step, const gn_error *error)
+{
+   bool refused = error->failure == GN_OVER_LIMIT || error->failure == GN_OUT_OF_MEMORY;
+   const char *rule = error->failure == GN_BROKEN_RULE ? error->rule
+                      : refused                        ? "limit"
+                                                       : "step/rejected";
+   verdict->result = refused ? GN_REFUSED : GN_FOUND;
+   verdict->finding = gn_make_finding(step, rule, error->message);
+}
+
 gn_verdict gn_run_case(void *owner, const gn_case *fuzz_case, const gn_run_options *options)
 {
    runner run = {
@@ -231,15 +242,18 @@ gn_verdict gn_run_case(void *owner, const gn_case *fuzz_case, const gn_run_optio
    };
    gn_error error;
 
-   if (gn_try(owner, run_all, &run, &error))
-      return run.verdict;
-
-   /* The case is valid, so a step that calls it bad input is at fault. */
-   bool refused = error.failure == GN_OVER_LIMIT || error.failure == GN_OUT_OF_MEMORY;
-   const char *rule = error.failure == GN_BROKEN_RULE ? error.rule
-                      : refused                       ? "limit"
-                                                      : "step/rejected";
-   run.verdict.result = refused ? GN_REFUSED : GN_FOUND;
-   run.verdict.finding = gn_make_finding(run.step, rule, error.message);
+   if (!gn_try(owner, run_all, &run, &error))
+      record_failure(&run.verdict, run.step, &error);
    return run.verdict;
+}
+
+gn_verdict gn_run_bytes(void *owner, const gn_target *target, gn_raw_input *input)
+{
+   gn_verdict verdict = {.result = GN_PASSED};
+   gn_error error;
+
+   input->step = target->name;
+   if (!gn_try(owner, target->take_bytes, input, &error))
+      record_failure(&verdict, input->step, &error);
+   return verdict;
 }

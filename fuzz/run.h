@@ -24,7 +24,7 @@ typedef struct {
 } gn_verdict;
 
 typedef struct {
-   /* NULL runs the case's own schedule under every oracle. */
+   /* One that takes cases. NULL runs the case's own schedule under every oracle. */
    const gn_target *target;
    /* If set, called as each step begins, with the name that a finding would have for it, so that
     * the caller knows the step if the process dies. The name is a literal. */
@@ -36,3 +36,6 @@ typedef struct {
  * case's heap, which must be a checked one; reset it between cases. Never fails, and needs no
  * gn_try around it. */
 gn_verdict gn_run_case(void *owner, const gn_case *fuzz_case, const gn_run_options *options);
+
+/* The same for a target that takes bytes. Of the verdict it sets the result and the finding. */
+gn_verdict gn_run_bytes(void *owner, const gn_target *target, gn_raw_input *input);

@@ -10,8 +10,8 @@ enum {
    GN_STEP_TEXT = 2,        /* the same, by printing and parsing */
    GN_STEP_BINARY = 3,      /* the same, by encoding and decoding */
    GN_STEP_BORROW_INFO = 4, /* swap the info record for one that a front end owns */
-   /* From here on, the oracles that double the work run too. A generator does well to put it first
-    * in a quarter of its cases. */
+   /* Wherever it stands, the oracles that double the work run too, on the whole case. A generator
+    * does well to put it in a quarter of its cases. */
    GN_STEP_THOROUGH = 5,
    /* The next step is also tried on a copy, with one of its allocations failing: the option, modulo
     * their number, says which. A generator does well to use one of these in a tenth of its cases.

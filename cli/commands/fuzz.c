@@ -127,7 +127,6 @@ static int run(gn_context *context, int argc, char **argv)
    if (options.plan.targets.count == 0) {
       for (uint32_t i = 0; i < gn_target_count; i++)
          add_target(&options, gn_targets[i]->name);
-      add_target(&options, FORMATS_TARGET);
    }
    options.plan.limits = options.shared.limits;
    options.plan.json = options.shared.json;

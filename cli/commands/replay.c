@@ -75,9 +75,9 @@ static void submit_program(gn_context *scratch, const program *item, void *data)
    replay_run *replay = data;
    const char *target = replay->target, *recorded = item->loaded.fuzz_case->record.target;
    if (!target && recorded) {
-      if (!gn_target_named(recorded))
-         gn_fail(scratch, GN_BAD_INPUT, "there is no target '%s'; choose one with --target",
-                 recorded);
+      if (!gn_target_named(recorded) || !takes_cases(recorded))
+         gn_fail(scratch, GN_BAD_INPUT,
+                 "there is no target '%s' for cases; choose one with --target", recorded);
       target = gn_target_named(recorded)->name;
    }
    submit_trial(replay->pool, &item->text, item->name, target, record_result, replay);

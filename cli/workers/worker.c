@@ -8,7 +8,6 @@
 #include "cli/targets.h"
 #include "cli/workers/protocol.h"
 #include "fuzz/case_text.h"
-#include "fuzz/formats.h"
 #include "ir/memory/heap.h"
 
 /* Both compilers' runtimes have it, but only clang ships its header. */
@@ -47,9 +46,8 @@ static void do_job(gn_context *scratch, void *data)
    job *work = data;
    const worker_request *request = &work->request;
    if (!takes_cases(request->target)) {
-      uint32_t accepted;
-      work->verdict =
-         gn_run_formats(scratch, (const uint8_t *)work->input, request->size, &accepted);
+      gn_raw_input input = {.bytes = (const uint8_t *)work->input, .size = request->size};
+      work->verdict = gn_run_bytes(scratch, gn_target_named(request->target), &input);
       return;
    }
 

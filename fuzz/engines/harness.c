@@ -10,7 +10,6 @@
 
 #include "fuzz/case_bytes.h"
 #include "fuzz/engines/protocol.h"
-#include "fuzz/formats.h"
 #include "ir/memory/heap.h"
 
 enum {
@@ -59,10 +58,8 @@ static void count_case(const gn_verdict *verdict)
 
 static gn_verdict run(const uint8_t *bytes, size_t size)
 {
-   if (!gn_harness_target) {
-      uint32_t accepted;
-      return gn_run_formats(heap, bytes, size, &accepted);
-   }
+   if (gn_harness_target->take_bytes)
+      return gn_run_bytes(heap, gn_harness_target, &(gn_raw_input){.bytes = bytes, .size = size});
    gn_verdict verdict = gn_run_case(heap, gn_case_decode(heap, bytes, size),
                                     &(gn_run_options){.target = gn_harness_target});
    count_case(&verdict);

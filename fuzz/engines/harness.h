@@ -8,7 +8,7 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-/* Each program defines its target; NULL stands for `formats`. */
+/* Each program defines its target. */
 extern const gn_target *const gn_harness_target;
 
 /* Edge coverage stops growing long before the shapes of programs do. Each engine's adapter defines

@@ -9,14 +9,14 @@ endif
 
 harness = static_library('harness', 'harness.c', c_args: without_coverage, dependencies: gnarl_dep)
 
-foreach target : fuzz_targets + ['formats']
-  takes_cases = target != 'formats'
+foreach target : case_targets + byte_targets
+  takes_cases = target in case_targets
   engine_programs += executable(
     'fuzz-' + target,
     'target.c',
     engine + '.c',
     takes_cases and engine == 'libfuzzer' ? ['libfuzzer_mutator.c'] : [],
-    c_args: '-DGN_HARNESS_TARGET=' + (takes_cases ? '&gn_target_' + target : 'NULL'),
+    c_args: '-DGN_HARNESS_TARGET=&gn_target_' + target,
     link_whole: harness,
     # afl-clang-fast takes this to mean its own driver.
     link_args: '-fsanitize=fuzzer',

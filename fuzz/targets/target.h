@@ -1,4 +1,4 @@
-/* A target is a choice of steps and oracles. */
+/* A target is a choice of steps and oracles for a case, or else a use for raw bytes. */
 #pragma once
 
 #include "fuzz/schedule.h"
@@ -13,15 +13,24 @@ typedef enum {
 } gn_oracle;
 
 typedef struct {
+   const uint8_t *bytes;
+   size_t size;
+   const char *step;  /* a literal that the target sets, for a finding to name */
+   uint32_t accepted; /* how many things the target could make of the bytes, for tests */
+} gn_raw_input;
+
+typedef struct {
    const char *name;
    const char *summary;
    /* Edits a copy of the case's schedule, whose items are `owner`'s, into the steps to run. */
    void (*plan)(void *owner, gn_schedule *schedule);
    unsigned oracles; /* gn_oracle */
+   /* Instead of those two, for a target that takes no cases: a task on a gn_raw_input. */
+   gn_task *take_bytes;
 } gn_target;
 
-/* fuzz/meson.build lists the same names in `fuzz_targets`. */
-#define GN_TARGETS(X) X(structurize) X(sweep) X(midgard) X(pipeline)
+/* fuzz/meson.build lists the same names. */
+#define GN_TARGETS(X) X(structurize) X(sweep) X(midgard) X(pipeline) X(formats) X(allocator)
 
 #define GN_DECLARE_TARGET(id) extern const gn_target gn_target_##id;
 GN_TARGETS(GN_DECLARE_TARGET)

@@ -13,10 +13,21 @@
 
 #ifdef GN_UNDER_ASAN
 #include <sanitizer/asan_interface.h>
-#define ALWAYS_CHECKED true
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
+#ifdef GN_UNDER_MSAN
+#include <sanitizer/msan_interface.h>
+#define MSAN_MARK_UNSET(start, size) __msan_allocated_memory(start, size)
+#else
+#define MSAN_MARK_UNSET(start, size) ((void)0)
+#endif
+
+#if defined(GN_UNDER_ASAN) || defined(GN_UNDER_MSAN)
+#define ALWAYS_CHECKED true
+#else
 #define ALWAYS_CHECKED false
 #endif
 
@@ -28,6 +39,7 @@ enum {
    POOLS_KEPT_BY_RESET = 7,
    DROPPED_BYTES = 512 << 10,
    MAP_BITS = 64,
+   FILL = 0xa5, /* no valid pointer, bool or small index */
 };
 
 static size_t words_for(size_t size)
@@ -117,8 +129,11 @@ GN_TOUCHES_HEADERS static gn_node *cut_slot(gn_heap *heap, size_t size)
    if ((uintptr_t)heap->pool_end - (uintptr_t)heap->unused < bytes)
       start_next_pool(heap);
    gn_node *node = (gn_node *)heap->unused;
-   size_t word = (size_t)(heap->unused - (char *)heap->pool) / GN_WORD_BYTES;
-   heap->unused += bytes;
+   if (heap->checked && heap->probe.descends)
+      node = (gn_node *)(heap->pool_end -= bytes);
+   else
+      heap->unused += bytes;
+   size_t word = (size_t)((char *)node - (char *)heap->pool) / GN_WORD_BYTES;
    node->words_into_chunk = (uint32_t)word;
    if (heap->checked) {
       heap->pool->starts[word / MAP_BITS] |= UINT64_C(1) << word % MAP_BITS;
@@ -135,20 +150,43 @@ GN_TOUCHES_HEADERS static gn_node *only_node_of(gn_chunk *chunk)
    return node;
 }
 
+GN_TOUCHES_HEADERS static gn_node *new_slot(gn_heap *heap, size_t size)
+{
+   if (is_pooled(heap, size))
+      return cut_slot(heap, size);
+   if (size > UINT32_MAX)
+      gn_fail(heap, GN_OVER_LIMIT, "one allocation is limited to 4 GiB");
+   return only_node_of(create_chunk(heap, sizeof(gn_chunk) + sizeof(gn_node) + size));
+}
+
+GN_TOUCHES_HEADERS static gn_node *probed_slot(gn_heap *heap, size_t size)
+{
+   gn_heap_probe *probe = &heap->probe;
+   uint64_t number = probe->allocations++;
+   if (number >= probe->first_failure && number < probe->end_of_failures)
+      gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
+   gn_node *node = new_slot(heap, size);
+   probe->live_bytes += size;
+   probe->peak_bytes = GN_MAX(probe->peak_bytes, probe->live_bytes);
+   return node;
+}
+
 GN_TOUCHES_HEADERS gn_node *gn_slot_take(gn_heap *heap, size_t size)
 {
    gn_node *node;
    if (size <= GN_POOLED_BYTES && (node = heap->free_slots[words_for(size)]))
       heap->free_slots[words_for(size)] = node->next;
-   else if (is_pooled(heap, size))
-      node = cut_slot(heap, size);
-   else if (size <= UINT32_MAX)
-      node = only_node_of(create_chunk(heap, sizeof(gn_chunk) + sizeof(gn_node) + size));
    else
-      gn_fail(heap, GN_OVER_LIMIT, "one allocation is limited to 4 GiB");
+      node = heap->checked ? probed_slot(heap, size) : new_slot(heap, size);
    node->size = (uint32_t)size;
    heap->live_nodes++;
    return node;
+}
+
+void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size)
+{
+   memset(bytes, heap->probe.fill, size);
+   MSAN_MARK_UNSET(bytes, size);
 }
 
 /* A freed large node must keep its addresses, but not its pages. */
@@ -165,7 +203,9 @@ GN_TOUCHES_HEADERS void gn_slot_release(gn_heap *heap, gn_node *node)
    heap->live_nodes--;
    node->state = GN_NODE_FREED;
    if (heap->checked) {
+      heap->probe.live_bytes -= node->size;
       ASAN_POISON_MEMORY_REGION(node + 1, node->size);
+      MSAN_MARK_UNSET(node + 1, node->size);
       if (!is_pooled(heap, node->size))
          drop_pages((char *)(node + 1), node->size);
    } else if (is_pooled(heap, node->size)) {
@@ -186,6 +226,7 @@ GN_TOUCHES_HEADERS gn_context *gn_heap_create(gn_heap_mode mode)
    root->state = GN_NODE_LIVE;
    chunk->heap = (gn_heap *)(root + 1);
    chunk->heap->checked = mode == GN_HEAP_CHECKED || ALWAYS_CHECKED;
+   chunk->heap->probe.fill = FILL;
    return (gn_context *)chunk->heap;
 }
 
@@ -227,6 +268,11 @@ void gn_heap_destroy(gn_context *heap)
 size_t gn_heap_live_nodes(const void *node)
 {
    return gn_heap_of(gn_node_of(node))->live_nodes;
+}
+
+gn_heap_probe *gn_heap_probe_of(const void *node)
+{
+   return &gn_heap_of(gn_node_of(node))->probe;
 }
 
 /* The last header that begins at or before `word`, or NULL. */

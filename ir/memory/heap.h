@@ -10,7 +10,7 @@
 #include "ir/memory/tree.h"
 
 typedef enum {
-   /* Reuses a freed slot at once. Under AddressSanitizer every heap is checked instead. */
+   /* Reuses a freed slot at once. Under a sanitizer every heap is checked instead. */
    GN_HEAP_FAST,
    /* Reuses nothing before gn_heap_reset, so that a stale pointer stays recognisable. */
    GN_HEAP_CHECKED,
@@ -30,3 +30,16 @@ size_t gn_heap_live_nodes(const void *node);
  * to. NULL if there is none. */
 const void *gn_heap_find(const void *node, uintptr_t address);
 bool gn_is_freed(const void *node);
+
+/* What a checked heap counts, and how it can be made awkward. A fast heap ignores all of it. */
+typedef struct {
+   uint64_t allocations; /* asked for so far, which is also the number of the next */
+   size_t live_bytes, peak_bytes;
+   /* Allocations with numbers in this range fail, as if memory were short. */
+   uint64_t first_failure, end_of_failures;
+   uint8_t fill;  /* of the bytes that are unset */
+   bool descends; /* later nodes get lower addresses */
+} gn_heap_probe;
+
+/* That of the heap that `node` belongs to. The caller may change all but the first two fields. */
+gn_heap_probe *gn_heap_probe_of(const void *node);

@@ -9,6 +9,8 @@
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define GN_UNDER_ASAN 1
+#elif __has_feature(memory_sanitizer)
+#define GN_UNDER_MSAN 1
 #endif
 #elif defined(__SANITIZE_ADDRESS__)
 #define GN_UNDER_ASAN 1
@@ -59,6 +61,7 @@ typedef struct gn_heap {
    gn_chunk **by_address;                                    /* every chunk of a checked heap */
    size_t chunk_count, chunk_capacity;
    size_t live_nodes;
+   gn_heap_probe probe;
    bool checked;
 } gn_heap;
 
@@ -79,4 +82,6 @@ GN_TOUCHES_HEADERS static inline gn_heap *gn_heap_of(const gn_node *node)
 
 /* A node with its size and place set, and nothing else. */
 gn_node *gn_slot_take(gn_heap *heap, size_t size);
+/* Marks the bytes of a new node of a checked heap as not yet written. */
+void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size);
 void gn_slot_release(gn_heap *heap, gn_node *node);

@@ -47,7 +47,7 @@ GN_TOUCHES_HEADERS static void detach(gn_node *node)
       node->next->link = node->link;
 }
 
-GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
+GN_TOUCHES_HEADERS static void *allocate(void *owner, gn_kind kind, size_t size)
 {
    gn_node *parent = live_node(owner);
    gn_node *node = gn_slot_take(gn_heap_of(parent), size);
@@ -58,25 +58,34 @@ GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
    return node + 1;
 }
 
+GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
+{
+   void *node = allocate(owner, kind, size);
+   const gn_heap *heap = gn_heap_of(gn_node_of(node));
+   if (heap->checked)
+      gn_slot_unset(heap, node, size);
+   return node;
+}
+
 void *gn_alloc(void *owner, gn_kind kind, size_t size)
 {
-   return memset(gn_alloc_unset(owner, kind, size), 0, size);
+   return memset(allocate(owner, kind, size), 0, size);
 }
 
 gn_context *gn_context_create(void *owner)
 {
-   return gn_alloc_unset(owner, GN_KIND_CONTEXT, 0);
+   return allocate(owner, GN_KIND_CONTEXT, 0);
 }
 
 void *gn_copy(void *owner, gn_kind kind, const void *bytes, size_t size)
 {
-   void *copy = gn_alloc_unset(owner, kind, size);
+   void *copy = allocate(owner, kind, size);
    return size ? memcpy(copy, bytes, size) : copy;
 }
 
 char *gn_copy_string(void *owner, gn_kind kind, const char *text, size_t length)
 {
-   char *copy = gn_alloc_unset(owner, kind, length + 1);
+   char *copy = allocate(owner, kind, length + 1);
    copy[length] = '\0';
    return length ? memcpy(copy, text, length) : copy;
 }

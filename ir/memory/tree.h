@@ -17,7 +17,7 @@ gn_context *gn_context_create(void *owner);
 
 /* `size` zero bytes. */
 void *gn_alloc(void *owner, gn_kind kind, size_t size) __attribute__((returns_nonnull));
-/* `size` bytes that the caller writes before it reads them. */
+/* `size` bytes that the caller writes before it reads them. A checked heap fills them. */
 void *gn_alloc_unset(void *owner, gn_kind kind, size_t size) __attribute__((returns_nonnull));
 void *gn_copy(void *owner, gn_kind kind, const void *bytes, size_t size);
 /* A terminated copy of `length` characters. */

@@ -2,19 +2,19 @@
 #include <string.h>
 
 #include "fuzz/case_bytes.h"
-#include "fuzz/formats.h"
+#include "fuzz/run.h"
 #include "tests/support/support.h"
 
 /* Returns how many cases and vectors were read from text. */
 static uint32_t must_read(const uint8_t *bytes, size_t size)
 {
    gn_context *heap = gn_heap_create(GN_HEAP_CHECKED);
-   uint32_t accepted;
-   gn_verdict verdict = gn_run_formats(heap, bytes, size, &accepted);
+   gn_raw_input input = {.bytes = bytes, .size = size};
+   gn_verdict verdict = gn_run_bytes(heap, &gn_target_formats, &input);
    if (verdict.result != GN_PASSED)
       fail_msg("%s: %s", verdict.finding.signature, verdict.finding.message);
    gn_heap_destroy(heap);
-   return accepted;
+   return input.accepted;
 }
 
 static void the_seeds_are_accepted_and_their_beginnings_do_no_harm(void **state)

@@ -1,91 +1,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz/run.h"
 #include "ir/memory/map.h"
 #include "tests/support/support.h"
 
-enum {
-   NODES = 200
-};
-
-typedef struct {
-   unsigned char *bytes; /* NULL while there is no such node */
-   size_t size;
-   int owner;
-} modelled;
-
-static bool is_below(const modelled *model, int node, int top)
-{
-   while (node > 0 && node != top)
-      node = model[node].owner;
-   return node == top;
-}
-
-static void compare_with_model(const modelled *model)
-{
-   size_t live = 0, listed = 0;
-   for (int i = 0; i < NODES; i++) {
-      if (!model[i].bytes)
-         continue;
-      for (void *child = gn_first_child(model[i].bytes); child; child = gn_next_sibling(child)) {
-         assert_ptr_equal(gn_owner_of(child), model[i].bytes);
-         listed++;
-      }
-      if (i == 0)
-         continue;
-      live++;
-      assert_ptr_equal(gn_owner_of(model[i].bytes), model[model[i].owner].bytes);
-      assert_int_equal((uintptr_t)model[i].bytes % 8, 0);
-      assert_int_equal(model[i].bytes[0], i);
-      assert_int_equal(model[i].bytes[model[i].size - 1], i);
-   }
-   assert_int_equal(gn_heap_live_nodes(model[0].bytes), live);
-   assert_int_equal(listed, live);
-}
-
-static void random_call(modelled *model, unsigned *seed)
-{
-   int node = 1 + rand_r(seed) % (NODES - 1), other = rand_r(seed) % NODES;
-   int action = rand_r(seed) % 4;
-   size_t largest = (size_t)2 << rand_r(seed) % 17, size = 1 + (size_t)rand_r(seed) % largest;
-   other = model[other].bytes ? other : 0;
-   if (!model[node].bytes) {
-      model[node] = (modelled){gn_array(model[other].bytes, unsigned char, size), size, other};
-      assert_int_equal(model[node].bytes[size - 1], 0);
-      memset(model[node].bytes, node, size);
-   } else if (action == 0) {
-      gn_free(model[node].bytes);
-      for (int i = 1; i < NODES; i++) {
-         if (model[i].bytes && is_below(model, i, node))
-            model[i].bytes = NULL;
-      }
-   } else if (action == 1) {
-      model[node].bytes = gn_resize(model[node].bytes, size);
-      model[node].bytes[size - 1] = (unsigned char)node;
-      model[node].size = size;
-   } else if (action == 2 && !is_below(model, other, node)) {
-      gn_give(model[other].bytes, model[node].bytes);
-      model[node].owner = other;
-   } else if (!is_below(model, other, node)) {
-      gn_adopt(model[other].bytes, model[node].bytes);
-      for (int i = 1; i < NODES; i++)
-         model[i].owner = model[i].owner == node ? other : model[i].owner;
-   }
-}
-
 static void random_calls_agree_with_a_model(void **state)
 {
-   (void)state;
-   for (unsigned mode = GN_HEAP_FAST, seed = 1; mode <= GN_HEAP_CHECKED; mode++) {
-      gn_context *heap = gn_heap_create(mode);
-      for (int round = 0; round < 3; round++, gn_heap_reset(heap)) {
-         modelled model[NODES] = {{.bytes = (unsigned char *)heap}};
-         for (int call = 0; call < 3000; call++) {
-            random_call(model, &seed);
-            compare_with_model(model);
-         }
-      }
-      gn_heap_destroy(heap);
+   uint8_t bytes[5001];
+   for (unsigned round = 0, seed = 1; round < 8; round++) {
+      for (size_t i = 0; i < sizeof(bytes); i++)
+         bytes[i] = (uint8_t)(i ? (unsigned)rand_r(&seed) : round);
+      gn_raw_input input = {.bytes = bytes, .size = sizeof(bytes)};
+      assert_string_equal(gn_run_bytes(*state, &gn_target_allocator, &input).finding.message, "");
+      assert_int_equal(input.accepted, 1000);
    }
 }
 
@@ -149,7 +77,7 @@ static void a_map_keeps_its_entries_as_it_grows(void **state)
 int main(void)
 {
    const struct CMUnitTest tests[] = {
-      cmocka_unit_test(random_calls_agree_with_a_model),
+      heap_test(random_calls_agree_with_a_model),
       heap_test(a_deep_chain_is_freed_without_recursion),
       heap_test(a_checked_heap_finds_live_and_freed_nodes),
       heap_test(a_failure_frees_what_the_task_made),

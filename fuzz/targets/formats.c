@@ -1,5 +1,7 @@
-#include "fuzz/formats.h"
-
+/* Reads the bytes as text or .cfg cases, as test vectors and as a binary case. A parser may reject
+ * them, naming a line; what it accepts must be valid, and print the same after being printed and
+ * parsed; and nothing may stay allocated. It counts the cases and vectors that were read from text.
+ */
 #include <string.h>
 
 #include "backend/machine/vector.h"
@@ -8,15 +10,9 @@
 #include "fuzz/load.h"
 #include "fuzz/oracles/balance.h"
 #include "fuzz/round_trip.h"
+#include "fuzz/targets/target.h"
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
-
-typedef struct {
-   const uint8_t *bytes;
-   size_t size;
-   uint32_t accepted;
-   const char *step;
-} reading;
 
 static void require_same(gn_context *scratch, gn_text before, gn_text after)
 {
@@ -43,7 +39,7 @@ static gn_text check_case(gn_context *scratch, const gn_case *fuzz_case)
 
 static void read_text(gn_context *scratch, void *data)
 {
-   reading *input = data;
+   gn_raw_input *input = data;
    gn_loader loader = {.bytes = input->bytes, .size = input->size};
    for (gn_loaded loaded; gn_load_next(scratch, &loader, &loaded); input->accepted++) {
       gn_case *fuzz_case = loaded.fuzz_case;
@@ -69,7 +65,7 @@ static void reread_vector(gn_context *scratch, void *data)
 
 static void read_vectors(gn_context *scratch, void *data)
 {
-   reading *input = data;
+   gn_raw_input *input = data;
    gn_test_vectors *vectors =
       gn_read_vectors(scratch, (const char *)input->bytes, input->size, GN_CASES_OPTIONAL);
    gn_foreach(vector, vectors) {
@@ -81,7 +77,7 @@ static void read_vectors(gn_context *scratch, void *data)
 
 static void read_binary(gn_context *scratch, void *data)
 {
-   const reading *input = data;
+   const gn_raw_input *input = data;
    gn_case *fuzz_case = gn_case_decode(scratch, input->bytes, input->size);
    gn_bytes canonical = gn_case_encode(scratch, fuzz_case);
    gn_case *copy = gn_case_decode(scratch, canonical.items, canonical.count);
@@ -89,7 +85,7 @@ static void read_binary(gn_context *scratch, void *data)
    require_same(scratch, text, gn_case_as_text(scratch, copy));
 }
 
-static void read_as(gn_context *scratch, reading *input, const char *step, gn_task *read)
+static void read_as(gn_context *scratch, gn_raw_input *input, const char *step, gn_task *read)
 {
    size_t nodes = gn_heap_live_nodes(scratch);
    gn_error error;
@@ -110,16 +106,8 @@ static void read_every_way(gn_context *scratch, void *input)
    read_as(scratch, input, "binary", read_binary);
 }
 
-gn_verdict gn_run_formats(void *owner, const uint8_t *bytes, size_t size, uint32_t *accepted)
-{
-   reading input = {.bytes = bytes, .size = size, .step = "start"};
-   gn_verdict verdict = {.result = GN_PASSED};
-   gn_error error;
-   if (!gn_try(owner, read_every_way, &input, &error)) {
-      verdict.result = error.rule ? GN_FOUND : GN_REFUSED;
-      verdict.finding =
-         gn_make_finding(input.step, error.rule ? error.rule : "limit", error.message);
-   }
-   *accepted = input.accepted;
-   return verdict;
-}
+const gn_target gn_target_formats = {
+   .name = "formats",
+   .summary = "Raw bytes into every parser and decoder",
+   .take_bytes = read_every_way,
+};
