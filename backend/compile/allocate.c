@@ -1,12 +1,12 @@
-/* Gives each value a lane, or a word of local storage, for all its life.
+/* Gives each value neighbouring lanes, or words of local storage, for all its life.
  *
  * There are 64 work lanes, so one word for each point says which are taken there, and a value may
  * have any lane that is free at all its points. That replaces an interference graph, and it is also
  * the test for coalescing: the values that phis connect, a web, simply ask for the same lane.
  *
  * If some value finds no lane, allocation starts once more, short webs first, and spills what does
- * not fit. Spill code then has register 0 to itself, so it never needs a lane and no third round
- * can follow.
+ * not fit. The lanes for filling each instruction's sources are then set aside beforehand, at that
+ * one point, so spill code never needs a lane and no third round can follow.
  */
 #include <string.h>
 
@@ -47,6 +47,11 @@ static bool has_range(const allocator *a, uint32_t value)
    return a->liveness->ranges[value].first != a->liveness->ranges[value].end;
 }
 
+static unsigned size_of(const allocator *a, uint32_t value)
+{
+   return a->code->values.items[value].size;
+}
+
 static uint32_t find_leader(uint32_t *leader, uint32_t value)
 {
    while (leader[value] != value)
@@ -65,10 +70,10 @@ static void build_webs(allocator *a)
 
    gn_foreach(copy, &a->code->copies) {
       if (copy->source.kind != MIR_VALUE || !has_range(a, copy->source.number) ||
-          !has_range(a, copy->dest))
+          !has_range(a, copy->value) || size_of(a, copy->source.number) != size_of(a, copy->value))
          continue;
       uint32_t from = find_leader(a->leader, copy->source.number);
-      uint32_t to = find_leader(a->leader, copy->dest);
+      uint32_t to = find_leader(a->leader, copy->value);
       a->leader[GN_MAX(from, to)] = GN_MIN(from, to);
    }
    for (uint32_t value = count; value-- > 0;) {
@@ -89,7 +94,17 @@ static void build_webs(allocator *a)
           *segment##_end = (a)->liveness->segments.items + (a)->liveness->ranges[value].end; \
         (segment) < segment##_end; (segment)++)
 
-static mir_lanes free_lanes(const allocator *a, uint32_t value)
+/* The lanes at which `size` of the free ones begin, within one register. */
+static mir_lanes runs_in(mir_lanes free, unsigned size)
+{
+   const mir_lanes lanes_w = 0x8888888888888888;
+
+   for (unsigned i = 1; i < size; i++)
+      free &= free >> 1 & ~lanes_w;
+   return free;
+}
+
+static mir_lanes free_homes(const allocator *a, uint32_t value)
 {
    mir_lanes taken = 0;
 
@@ -102,22 +117,27 @@ static mir_lanes free_lanes(const allocator *a, uint32_t value)
          taken |= a->result->occupied[point];
       }
    }
-   return a->usable & ~taken;
+   return runs_in(a->usable & ~taken, size_of(a, value));
 }
 
 static void occupy(const allocator *a, uint32_t value, mir_lanes lane)
 {
+   mir_lanes lanes = lane * ((1u << size_of(a, value)) - 1);
+
    a->result->homes[value] = __builtin_ctzll(lane);
    foreach_segment(segment, a, value)
    {
       for (uint32_t point = segment->first; point < segment->end; point++)
-         a->result->occupied[point] |= lane;
+         a->result->occupied[point] |= lanes;
    }
 }
 
 static void spill(const allocator *a, uint32_t value)
 {
-   a->result->homes[value] = MIR_WORK_LANES + a->result->spill_count++;
+   a->result->homes[value] = MIR_WORK_LANES + a->result->slot_count;
+   /* A vector of three words is filled by a load of four. */
+   a->result->slot_count += size_of(a, value) == 3 ? GN_LANES : size_of(a, value);
+   a->result->spill_count++;
 }
 
 /* Where it costs no threads, a lone value keeps away from its neighbours' lanes, which would tie
@@ -134,7 +154,7 @@ static mir_lanes lane_for_web(const allocator *a, uint32_t web)
 
    foreach_member(member, a, web)
    {
-      mir_lanes both = common & free_lanes(a, member);
+      mir_lanes both = common & free_homes(a, member);
       common = both ? both : common;
    }
    return lowest(common);
@@ -149,7 +169,7 @@ static bool allocate_web(allocator *a, uint32_t web)
 
    foreach_member(member, a, web)
    {
-      mir_lanes free = free_lanes(a, member);
+      mir_lanes free = free_homes(a, member);
       mir_lanes lane = lowest(free & preferred ? free & preferred
                               : free & used    ? free & used
                                                : free);
@@ -185,16 +205,38 @@ static uint32_t rank_of(const allocator *a, uint32_t web)
    return accesses ? 63 - __builtin_clzll(points / accesses + 1) : 0;
 }
 
+/* The load/store unit's sources are filled straight into its arguments. */
+static void set_aside_fills(const allocator *a)
+{
+   const mir_instr *instrs = a->code->instrs.items;
+   uint32_t start = 0, end = 0;
+
+   for (uint32_t point = 1; point < a->code->instrs.count; point++) {
+      if (instrs[point].kind != MIR_ALU)
+         continue;
+      if (!mir_writes_condition(&instrs[point - 1])) {
+         start = point - 1;
+         end = 0;
+      }
+      for (unsigned i = 0; i < 2; i++) {
+         if (instrs[point].sources[i].kind == MIR_VALUE)
+            mir_next_fill(&end, instrs[point].sources[i].count);
+      }
+      a->result->occupied[start] |= lanes_below(end);
+   }
+}
+
 static bool allocate_all(allocator *a, uint32_t register_limit)
 {
    uint32_t first[RANK_COUNT];
    uint32_t *next = gn_array_unset(a->scratch, uint32_t, a->code->values.count);
 
-   a->usable =
-      lanes_below(MIR_LANE_NUMBER(register_limit, 0)) & ~lanes_below(a->spilling ? GN_LANES : 1);
+   a->usable = lanes_below(MIR_LANE_NUMBER(register_limit, 0)) & ~lanes_below(1);
    a->of_webs = 0;
    a->looks = gn_array(a->scratch, uint8_t, a->code->instrs.count);
    a->result->occupied = gn_array(a->scratch, mir_lanes, a->code->instrs.count);
+   if (a->spilling)
+      set_aside_fills(a);
 
    memset(first, 0xFF, sizeof(first));
    for (uint32_t web = a->code->values.count; web-- > 0;) {

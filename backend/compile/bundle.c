@@ -17,28 +17,30 @@ enum {
    STAGE_2 = GN_UNITS_ALL & ~STAGE_1,
 };
 
-static bool overlaps(const mir_instr *writer, const mir_instr *other, mir_operand operand)
-{
-   return operand.kind == MIR_LANE && operand.number < writer->dest.number + writer->lanes &&
-          writer->dest.number < operand.number + other->lanes;
-}
-
 static bool reads_result(const mir_instr *reader, const mir_instr *writer)
 {
-   return overlaps(writer, reader, reader->sources[0]) ||
-          overlaps(writer, reader, reader->sources[1]);
+   return mir_overlap(&writer->dest, &reader->sources[0]) ||
+          mir_overlap(&writer->dest, &reader->sources[1]);
 }
 
-static bool add_constants(mir_bundle *bundle, const mir_instr *instr)
+/* Where a constant is among the bundle's, or their count if it is not. */
+static unsigned find_constant(const mir_bundle *bundle, uint32_t bits)
 {
-   for (unsigned i = 0; i < 2; i++) {
-      if (instr->sources[i].kind != MIR_CONSTANT || mir_is_inline(instr, i))
-         continue;
-      unsigned lane = mir_find_constant(bundle, instr->sources[i].number);
+   unsigned lane = 0;
+   while (lane < bundle->constant_count && bundle->constants[lane] != bits)
+      lane++;
+   return lane;
+}
+
+static bool add_constants(mir_bundle *bundle, const mir_code *code, const mir_operand *source)
+{
+   for (unsigned word = 0; mir_is_literal(*source) && word < source->count; word++) {
+      uint32_t bits = mir_literal_word(code, *source, word);
+      unsigned lane = find_constant(bundle, bits);
       if (lane == GN_LANES)
          return false;
       if (lane == bundle->constant_count)
-         bundle->constants[bundle->constant_count++] = instr->sources[i].number;
+         bundle->constants[bundle->constant_count++] = bits;
    }
    return true;
 }
@@ -46,8 +48,9 @@ static bool add_constants(mir_bundle *bundle, const mir_instr *instr)
 static uint8_t units_for(const mir_bundle *bundle, const mir_instr *instr)
 {
    if (mir_writes_condition(instr))
-      return bundle->branch ? SMUL : SADD;
-   return gn_alu_ops[instr->opcode].units & (instr->lanes > 1 ? ~SCALAR_UNITS : GN_UNITS_ALL);
+      return bundle->branch ? SMUL : instr->dest.count > 1 ? GN_UNITS_VMUL : SADD;
+   bool needs_vector = instr->dest.count > 1 || instr->form >= MIR_ON_HALVES;
+   return gn_alu_ops[instr->opcode].units & (needs_vector ? ~SCALAR_UNITS : GN_UNITS_ALL);
 }
 
 bool gn_mir_bundle_add(mir_bundle *bundle, const mir_code *code, uint32_t index)
@@ -65,7 +68,7 @@ bool gn_mir_bundle_add(mir_bundle *bundle, const mir_code *code, uint32_t index)
 
    for (unsigned i = 0; i < place; i++) {
       const mir_instr *earlier = &code->instrs.items[bundle->instrs[i]];
-      if (reads_result(instr, earlier) || overlaps(earlier, instr, instr->dest)) {
+      if (reads_result(instr, earlier) || mir_overlap(&earlier->dest, &instr->dest)) {
          bundle->allowed[i] &= STAGE_1;
          bundle->allowed[place] &= STAGE_2;
          if (!bundle->allowed[i])
@@ -74,7 +77,8 @@ bool gn_mir_bundle_add(mir_bundle *bundle, const mir_code *code, uint32_t index)
          bundle->follows[place] |= 1 << i;
       }
    }
-   return bundle->allowed[place] && add_constants(bundle, instr);
+   return bundle->allowed[place] && add_constants(bundle, code, &instr->sources[0]) &&
+          add_constants(bundle, code, &instr->sources[1]);
 }
 
 /* The units left for an instruction, given those of the ones before it. */
@@ -120,28 +124,41 @@ bool gn_mir_bundle_assign(mir_bundle *bundle)
    return most_scalars >= 0;
 }
 
-static mir_operand *reader_in_stage_2(const mir_bundle *bundle, mir_code *code, unsigned writer)
+static void forward(const mir_bundle *bundle, mir_code *code, unsigned writer)
 {
-   const mir_instr *written = &code->instrs.items[bundle->instrs[writer]];
+   mir_operand *dest = &code->instrs.items[bundle->instrs[writer]].dest;
 
    for (unsigned i = writer + 1; i < bundle->count; i++) {
-      mir_instr *instr = &code->instrs.items[bundle->instrs[i]];
-      for (unsigned source = 0; source < 2; source++) {
-         if (overlaps(written, instr, instr->sources[source]))
-            return &instr->sources[source];
+      mir_operand *sources = code->instrs.items[bundle->instrs[i]].sources;
+      for (mir_operand *source = sources; source < sources + 2; source++) {
+         if (mir_overlap(dest, source) && source->number == dest->number)
+            dest->reg = source->reg =
+               bundle->units[writer] == GN_UNIT_VMUL ? GN_REG_PIPELINE_0 : GN_REG_PIPELINE_1;
       }
    }
-   return NULL;
 }
 
-void gn_mir_bundle_forward(const mir_bundle *bundle, mir_code *code)
+static void place_constants(const mir_bundle *bundle, const mir_code *code, mir_operand *source)
 {
-   for (unsigned i = 0; i + 1 < bundle->count; i++) {
+   source->reg = GN_REG_CONSTANTS;
+   for (unsigned word = 0; word < GN_LANES; word++) {
+      uint32_t bits = mir_literal_word(code, *source, GN_MIN(word, source->count - 1u));
+      source->lanes |= find_constant(bundle, bits) << word * MIR_SELECTOR_BITS;
+   }
+}
+
+void gn_mir_bundle_finish(const mir_bundle *bundle, mir_code *code)
+{
+   for (unsigned i = 0; i < bundle->count && bundle->kind == MIR_ALU; i++) {
       mir_instr *instr = &code->instrs.items[bundle->instrs[i]];
-      mir_operand *reader = instr->read_once ? reader_in_stage_2(bundle, code, i) : NULL;
-      if (reader) {
-         uint32_t reg = bundle->units[i] == GN_UNIT_VMUL ? GN_REG_PIPELINE_0 : GN_REG_PIPELINE_1;
-         instr->dest = *reader = mir_lane(MIR_LANE_NUMBER(reg, 0));
+      for (unsigned source = 0; source < 2; source++) {
+         if (mir_is_literal(instr->sources[source]))
+            place_constants(bundle, code, &instr->sources[source]);
       }
+      /* Each lane of the select has the same lane of the condition. */
+      if (instr->opcode == GN_ALU_ICSEL_V)
+         instr[-1].dest.lanes = instr->dest.lanes;
+      if (instr->read_once)
+         forward(bundle, code, i);
    }
 }

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "backend/compile/mir.h"
+#include "backend/intent.h"
 
-/* Either one memory access, or ALU instructions and perhaps a branch. */
+/* A barrier, one or two accesses, or ALU instructions and perhaps a branch. */
 typedef struct {
    uint32_t
       instrs[GN_ARITHMETIC_UNITS]; /* of the lowered code, in an order that they could run in */
@@ -16,7 +17,8 @@ typedef struct {
    uint8_t count, constant_count;
    uint8_t bytes;  /* that the ALU instructions take */
    uint8_t branch; /* gn_branch_condition */
-   bool is_memory, has_condition, far_branch;
+   uint8_t kind;   /* mir_instr_kind */
+   bool has_condition, far_branch;
 } mir_bundle;
 
 typedef GN_VECTOR(mir_bundle) mir_bundles;
@@ -33,28 +35,14 @@ static inline uint32_t mir_quadwords(const mir_bundle *bundle)
    return (bytes + GN_QUADWORD - 1) / GN_QUADWORD + (bundle->constant_count > 0);
 }
 
-static inline bool mir_is_inline(const mir_instr *instr, unsigned source)
-{
-   return source == 1 && instr->sources[1].kind == MIR_CONSTANT &&
-          mir_fits_inline(instr->sources[1].number);
-}
-
-/* Where a constant is among the bundle's, or their count if it is not. */
-static inline unsigned mir_find_constant(const mir_bundle *bundle, uint32_t bits)
-{
-   unsigned lane = 0;
-   while (lane < bundle->constant_count && bundle->constants[lane] != bits)
-      lane++;
-   return lane;
-}
-
 /* Adds an ALU instruction that runs after the bundle's own. It may not share their units, so this
  * and the next return false if there is no way, and the bundle is then of no more use. */
 bool gn_mir_bundle_add(mir_bundle *bundle, const mir_code *code, uint32_t instr);
 /* Chooses units for all the instructions, to take the fewest bytes. */
 bool gn_mir_bundle_assign(mir_bundle *bundle);
-/* Passes results that only the bundle itself reads through the pipeline registers. */
-void gn_mir_bundle_forward(const mir_bundle *bundle, mir_code *code);
+/* Gives constants and conditions their lanes, and passes the results that only an ALU bundle
+ * itself reads through the pipeline registers. */
+void gn_mir_bundle_finish(const mir_bundle *bundle, mir_code *code);
 
 typedef struct {
    mir_bundles bundles;
@@ -67,6 +55,7 @@ mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code);
 typedef struct {
    mir_bundles bundles;
    uint32_t *addresses; /* by bundle, and one more: in quadwords */
+   uint32_t *starts;    /* by block, if it has bundles: the first */
 } mir_layout;
 
 /* Orders the blocks, adds jumps, and gives each branch its target and its form. */
@@ -79,5 +68,9 @@ static inline int64_t mir_branch_offset(const mir_layout *layout, uint32_t bundl
           layout->addresses[bundle + 1];
 }
 
-/* The code, with its first tag and the registers that it needs. */
-gn_program *gn_mir_encode(void *owner, const mir_code *code, const mir_layout *layout);
+/* The code, with its first tag and the registers that it needs, and then the constant words. */
+gn_program *gn_mir_encode(void *owner, const mir_code *code, const mir_layout *layout,
+                          const gn_indices *constants);
+
+gn_intent *gn_mir_intent(void *owner, const mir_code *code, const mir_schedule *schedule,
+                         const mir_layout *layout);

@@ -1,39 +1,68 @@
 /* The stages, in order. Each form of the code is freed once the next is made. */
 #include "backend/compile.h"
 
+#include <string.h>
+
 #include "backend/compile/allocate.h"
 #include "backend/compile/bundle.h"
+#include "backend/compile/prepare.h"
 #include "ir/clone.h"
 #include "passes/pass.h"
 
-static mir_code *selected_code(gn_context *work, const gn_shader *original)
+typedef struct {
+   gn_context *work;
+   const gn_shader *shader;
+   uint32_t register_limit;
+   const mir_storage *storage;
+   uint32_t spill_count, slot_count;
+} compilation;
+
+static mir_code *selected_code(compilation *c, gn_context *stage)
 {
-   gn_context *preparation = gn_context_create(work);
-   gn_shader *shader = gn_clone_shader(preparation, original, preparation);
+   gn_context *scratch = gn_context_create(stage);
+   gn_shader *shader = gn_clone_shader(scratch, c->shader, scratch);
 
    if (shader->main->register_count)
-      gn_run_pass(&gn_pass_to_ssa, shader, preparation);
-   gn_mir_simplify(shader->main, preparation);
-   gn_run_pass(&gn_pass_dce, shader, preparation);
+      gn_run_pass(&gn_pass_to_ssa, shader, scratch);
+   c->storage = gn_give(c->work, gn_mir_expand_storage(shader->main, scratch));
+   gn_mir_expand_wide(shader->main, scratch);
+   gn_mir_expand_narrow(shader->main);
+   gn_mir_simplify(shader->main, scratch);
+   gn_run_pass(&gn_pass_dce, shader, scratch);
    gn_mir_reassociate(shader->main);
 
-   mir_code *code = gn_give(work, gn_mir_select(preparation, shader->main));
-   gn_free(preparation);
+   mir_code *code = gn_give(stage, gn_mir_select(scratch, shader->main));
+   code->private_words = c->storage->private_words;
+   gn_free(scratch);
    return code;
 }
 
-static mir_code *lowered_code(gn_context *work, const gn_shader *shader, uint32_t register_limit,
-                              uint32_t *spill_count)
+static mir_code *lowered_code(compilation *c)
 {
-   gn_context *stage = gn_context_create(work);
-   const mir_code *selected = selected_code(stage, shader);
+   gn_context *stage = gn_context_create(c->work);
+   const mir_code *selected = selected_code(c, stage);
    const mir_allocation *allocation =
-      gn_mir_allocate(stage, selected, gn_mir_liveness(stage, selected), register_limit);
-   mir_code *code = gn_give(work, gn_mir_lower(stage, selected, allocation));
+      gn_mir_allocate(stage, selected, gn_mir_liveness(stage, selected), c->register_limit);
+   mir_code *code = gn_give(c->work, gn_mir_lower(stage, selected, allocation));
 
-   *spill_count = allocation->spill_count;
+   c->spill_count = allocation->spill_count;
+   c->slot_count = allocation->slot_count;
    gn_free(stage);
    return code;
+}
+
+static void describe_launch(const compilation *c, gn_program *program)
+{
+   const gn_info *info = c->shader->info;
+
+   program->tls_size = (c->storage->private_words + c->slot_count) << MIR_WORD_SHIFT;
+   program->shared_size = c->storage->shared_words << MIR_WORD_SHIFT;
+   memcpy(program->local_size, info->threads, sizeof(info->threads));
+   memcpy(program->groups, info->groups, sizeof(info->groups));
+   program->buffer_count = info->buffer_count;
+   program->uniform_words = info->uniform_words;
+   program->setup_rounds = c->storage->setup_rounds;
+   program->spill_count = c->spill_count;
 }
 
 gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_options *options,
@@ -46,17 +75,16 @@ gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_op
       gn_fail(scratch, GN_BAD_INPUT, "the register limit is %u, and must be from %d to %d", limit,
               GN_MIN_REGISTER_LIMIT, GN_MAX_REGISTER_LIMIT);
 
-   gn_context *work = gn_context_create(scratch);
-   uint32_t spill_count;
-   mir_code *lowered = lowered_code(work, shader, limit, &spill_count);
-   mir_layout *layout = gn_mir_lay_out(work, lowered, gn_mir_schedule(work, lowered));
-   gn_program *program = gn_mir_encode(work, lowered, layout);
+   compilation c = {.work = gn_context_create(scratch), .shader = shader, .register_limit = limit};
+   mir_code *code = lowered_code(&c);
+   const mir_schedule *schedule = gn_mir_schedule(c.work, code);
+   const mir_layout *layout = gn_mir_lay_out(c.work, code, schedule);
+   gn_program *program = gn_mir_encode(c.work, code, layout, &c.storage->constants);
 
-   program->spill_count = spill_count;
-   program->tls_size = spill_count << MIR_WORD_SHIFT;
-   for (unsigned axis = 0; axis < GN_COUNT_OF(program->local_size); axis++)
-      program->local_size[axis] = 1;
+   describe_launch(&c, program);
+   if (options && options->intent)
+      *options->intent = gn_mir_intent(program, code, schedule, layout);
    gn_give(owner, program);
-   gn_free(work);
+   gn_free(c.work);
    return program;
 }

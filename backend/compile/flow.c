@@ -40,7 +40,7 @@ static uint32_t reserve_block(const flow *f)
 static void begin_block(const flow *f, uint32_t block)
 {
    f->code->blocks.items[block].first = f->code->instrs.count;
-   gn_mir_emit(f->code, (mir_instr){.kind = MIR_LABEL});
+   gn_push(f->code, &f->code->instrs, (mir_instr){.kind = MIR_LABEL});
 }
 
 static void add_edge(const flow *f, uint32_t from, mir_edge edge)
@@ -53,23 +53,24 @@ static void add_edge(const flow *f, uint32_t from, mir_edge edge)
 }
 
 /* An undefined word needs no move. An undefined boolean must still be all ones or zero. */
-static mir_operand incoming(const gn_instr *value)
+static void add_copies(mir_code *code, const gn_instr *phi, const gn_use *use)
 {
-   return value->op == GN_OP_UNDEF && !gn_same_type(value->type, GN_BOOL)
-             ? MIR_NO_OPERAND
-             : gn_mir_operand_of(value);
+   bool undefined = use->value->op == GN_OP_UNDEF && phi->type.bits != 1;
+
+   for (unsigned part = 0; part < phi->type.lanes; part++) {
+      mir_operand source = undefined ? MIR_NO_OPERAND : gn_mir_source(code, use, part, 1);
+      if (source.kind == MIR_VALUE)
+         code->values.items[source.number].use_count++;
+      gn_push(code, &code->copies, (mir_copy){phi->index, part, source});
+   }
 }
 
 static mir_edge translate_edge(const flow *f, uint32_t edge)
 {
    uint32_t target = f->graph->target[edge], first_copy = f->code->copies.count;
 
-   gn_foreach_phi(phi, f->function->blocks[target]) {
-      mir_operand source = incoming(gn_operand(phi, f->graph->phi_slot[edge]));
-      if (source.kind == MIR_VALUE)
-         f->code->values.items[source.number].use_count++;
-      gn_push(f->code, &f->code->copies, (mir_copy){phi->index, source});
-   }
+   gn_foreach_phi(phi, f->function->blocks[target])
+      add_copies(f->code, phi, &phi->operands[f->graph->phi_slot[edge]]);
    return (mir_edge){
       .target = f->numbers[target], .first_copy = first_copy, .end_copy = f->code->copies.count};
 }
@@ -102,10 +103,11 @@ static mir_edge edge_to_runs(flow *f, uint32_t first, uint32_t last)
 static void choose(flow *f, choice c, mir_operand selector)
 {
    uint32_t split = c.last - c.first < LONGEST_CHAIN ? c.first : (c.first + c.last) / 2;
+   mir_instr test = mir_alu(GN_ALU_ULE, mir_any_lanes(MIR_CONDITION_LANE, 1), selector,
+                            mir_constant(f->runs.items[split].last_case));
 
    if (c.first != c.last)
-      gn_mir_emit(f->code, mir_alu(GN_ALU_ULE, mir_lane(MIR_CONDITION_LANE), selector,
-                                   mir_constant(f->runs.items[split].last_case)));
+      gn_mir_emit(f->code, &test);
    add_edge(f, c.block, edge_to_runs(f, c.first, split));
    if (c.first != c.last)
       add_edge(f, c.block, edge_to_runs(f, split + 1, c.last));
@@ -113,7 +115,7 @@ static void choose(flow *f, choice c, mir_operand selector)
 
 static void end_with_switch(flow *f, uint32_t number, const gn_instr *exit)
 {
-   mir_operand selector = gn_mir_operand_of(gn_operand(exit, 0));
+   mir_operand selector = mir_scalar_source(f->code, exit, 0);
 
    find_runs(f, exit->block->index);
    choose(f, (choice){number, 0, f->runs.count - 1}, selector);
@@ -157,6 +159,18 @@ static bool continues_predecessor(const flow *f, uint32_t block)
           gn_successor_count(f->graph, gn_predecessors(f->graph, block)[0]) == 1;
 }
 
+static void select_instr(mir_code *code, const gn_instr *instr)
+{
+   if (gn_op_is(instr->op, GN_ALU))
+      gn_mir_select_alu(code, instr);
+   else if (gn_op_is(instr->op, GN_INDEXED))
+      gn_mir_select_access(code, instr);
+   else if (gn_ops[instr->op].space == GN_SPACE_AXIS)
+      gn_mir_select_id(code, instr);
+   else if (instr->op == GN_OP_BARRIER)
+      gn_push(code, &code->instrs, (mir_instr){.kind = MIR_BARRIER});
+}
+
 static void translate_run_of_blocks(flow *f, uint32_t first)
 {
    uint32_t block = first;
@@ -164,7 +178,7 @@ static void translate_run_of_blocks(flow *f, uint32_t first)
    begin_block(f, f->numbers[first]);
    for (;;) {
       gn_foreach_instr(instr, f->function->blocks[block])
-         gn_mir_select_instr(f->code, instr);
+         select_instr(f->code, instr);
       if (gn_successor_count(f->graph, block) != 1 ||
           f->numbers[gn_successors(f->graph, block)[0]] != GN_NONE)
          break;
@@ -186,6 +200,9 @@ mir_code *gn_mir_select(gn_context *scratch, gn_function *function)
       .landings = gn_array(scratch, uint32_t, function->graph->block_count),
    };
 
+   code->buffer_count = function->shader->info->buffer_count;
+   for (unsigned uniform = 0; uniform < GN_BOUND_REGISTERS; uniform++)
+      gn_mir_new_value(code, GN_LANES);
    GN_FOREACH_IN_SPAN(block, dominance->order, dominance->reachable_count)
    {
       gn_mir_number_values(code, function->blocks[block]);

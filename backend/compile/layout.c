@@ -12,7 +12,6 @@ typedef struct {
    uint32_t previous, next;
    uint32_t other_end; /* for the first or last of a chain */
    uint32_t entries;   /* edges that lead here */
-   uint32_t first_bundle;
 } place;
 
 typedef struct {
@@ -88,7 +87,7 @@ static void link(const planner *p, uint32_t from, uint32_t to)
 
 static bool can_take_jump(const mir_bundle *bundle)
 {
-   return !bundle->is_memory && !bundle->branch;
+   return bundle->kind == MIR_ALU && !bundle->branch;
 }
 
 static bool jump_is_free(const planner *p, uint32_t block)
@@ -156,7 +155,7 @@ static void append_block(const planner *p, uint32_t block, uint32_t following)
    const uint32_t *exits = p->places[block].exits;
    uint32_t onward = exits[0];
 
-   p->places[block].first_bundle = bundles->count;
+   p->result->starts[block] = bundles->count;
    for (uint32_t i = p->schedule->first[block]; i < p->schedule->first[block + 1]; i++)
       gn_push(p->result, bundles, p->schedule->bundles.items[i]);
 
@@ -184,10 +183,10 @@ static void settle_branches(const planner *p)
 {
    mir_layout *layout = p->result;
 
-   p->places[p->end].first_bundle = layout->bundles.count;
+   p->result->starts[p->end] = layout->bundles.count;
    gn_foreach(bundle, &layout->bundles) {
       bundle->far_branch = bundle->branch;
-      bundle->target = p->places[bundle->target].first_bundle;
+      bundle->target = p->result->starts[bundle->target];
    }
    layout->addresses = gn_array(layout, uint32_t, layout->bundles.count + 1);
    assign_addresses(layout);
@@ -208,6 +207,7 @@ mir_layout *gn_mir_lay_out(gn_context *scratch, const mir_code *code, const mir_
       .result = gn_new(scratch, mir_layout),
    };
 
+   p.result->starts = gn_array(p.result, uint32_t, p.end + 1);
    for (uint32_t block = 0; block <= p.end; block++)
       p.places[block] =
          (place){.destination = GN_NONE, .previous = GN_NONE, .next = GN_NONE, .other_end = block};

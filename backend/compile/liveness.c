@@ -64,7 +64,10 @@ static void note_block(tracer *t, uint32_t index)
       const mir_instr *instr = &code->instrs.items[point];
       note_use(t, instr->sources[0], index, point);
       note_use(t, instr->sources[1], index, point);
-      if (instr->dest.kind == MIR_VALUE)
+      /* A value that is made in parts must keep its lanes until the last is written. */
+      if (instr->dest.kind == MIR_VALUE && t->values[instr->dest.number].defined)
+         note_use(t, instr->dest, index, point + 1);
+      else if (instr->dest.kind == MIR_VALUE)
          note_definition(t, instr->dest.number, index, point);
    }
    for (const mir_edge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
@@ -74,7 +77,7 @@ static void note_block(tracer *t, uint32_t index)
       for (uint32_t i = edge->first_copy; i < edge->end_copy; i++) {
          const mir_copy *copy = &code->copies.items[i];
          note_use(t, copy->source, index, block->end);
-         note_definition(t, copy->dest, edge->target, code->blocks.items[edge->target].first);
+         note_definition(t, copy->value, edge->target, code->blocks.items[edge->target].first);
       }
    }
 }

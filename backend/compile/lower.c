@@ -18,33 +18,36 @@ typedef struct {
    block_entry *entries;
 } walk;
 
-/* Spilled sources pass through register 0, from lane `spare` on. */
-static mir_instr with_sources_in_lanes(mir_lowering *l, mir_instr instr, uint32_t spare)
+static void place_sources(mir_lowering *l, mir_instr *instr, uint32_t *end_of_fills)
 {
-   for (unsigned i = 0; i < 2; i++) {
-      if (instr.sources[i].kind != MIR_VALUE)
+   for (mir_operand *source = instr->sources; source < instr->sources + 2; source++) {
+      if (source->kind != MIR_VALUE)
          continue;
-      uint32_t home = mir_home_of(l, instr.sources[i]);
-      if (mir_is_spilled(home))
-         gn_mir_fill(l, spare + i, home);
-      instr.sources[i] = mir_lane(mir_is_spilled(home) ? spare + i : home);
+      uint32_t home = mir_home_of(l, *source);
+      if (mir_is_spilled(home)) {
+         uint32_t lane = mir_next_fill(end_of_fills, source->count);
+         gn_mir_fill(l, lane, home, *source);
+         *source = mir_moved_to(*source, lane);
+      } else {
+         *source = mir_found_at(*source, home);
+      }
    }
-   return instr;
 }
 
-static void append_with_dest(mir_lowering *l, mir_instr instr)
+static void append_with_dest(mir_lowering *l, mir_instr *instr)
 {
-   mir_operand dest = instr.dest;
+   mir_operand dest = instr->dest;
 
    if (dest.kind != MIR_VALUE) {
       mir_append(l, instr);
    } else if (mir_is_spilled(mir_home_of(l, dest))) {
-      instr.dest = mir_lane(MIR_DATA_LANE);
+      instr->dest = mir_moved_to(dest, mir_data_lane(dest.count));
       mir_append(l, instr);
-      gn_mir_spill(l, mir_home_of(l, dest));
+      gn_mir_spill(l, mir_home_of(l, dest), dest);
    } else {
-      instr.dest = mir_lane(mir_home_of(l, dest));
-      instr.read_once = l->in->values.items[dest.number].use_count == 1;
+      const mir_value *value = &l->in->values.items[dest.number];
+      instr->dest = mir_moved_to(dest, mir_home_of(l, dest) + mir_selector(dest.parts, 0));
+      instr->read_once = value->use_count == 1 && value->size == dest.count;
       mir_append(l, instr);
       l->producers[dest.number] = l->out->instrs.count;
    }
@@ -53,14 +56,20 @@ static void append_with_dest(mir_lowering *l, mir_instr instr)
 static void lower_instrs(mir_lowering *l, const mir_instr *instr, const mir_instr *end)
 {
    for (; instr < end; instr++) {
-      mir_instr lowered = instr->kind == MIR_MEMORY ? gn_mir_lower_access(l, *instr)
-                                                    : with_sources_in_lanes(l, *instr, 0);
+      mir_instr lowered = *instr;
+      uint32_t end_of_fills = 0;
+
+      if (instr->kind == MIR_MEMORY)
+         gn_mir_lower_access(l, &lowered);
+      else
+         place_sources(l, &lowered, &end_of_fills);
       if (mir_writes_condition(instr) && instr + 1 < end) {
-         mir_instr select = with_sources_in_lanes(l, *++instr, 2);
-         mir_append(l, lowered);
+         mir_instr select = *++instr;
+         place_sources(l, &select, &end_of_fills);
+         mir_append(l, &lowered);
          lowered = select;
       }
-      append_with_dest(l, lowered);
+      append_with_dest(l, &lowered);
    }
 }
 
@@ -73,9 +82,8 @@ static void arrive(const walk *w, uint32_t target)
    block_entry *entry = &w->entries[target];
    if (entry->arrivals++ == 0)
       entry->arguments = *brought;
-   if (entry->arguments.index_root != brought->index_root ||
-       entry->arguments.index_offset != brought->index_offset)
-      entry->arguments.index_root = GN_NONE;
+   if (entry->arguments.index != brought->index)
+      entry->arguments.index = GN_NONE;
    if (entry->arguments.pointer != brought->pointer)
       entry->arguments.pointer = GN_NONE;
 }
@@ -85,16 +93,18 @@ static mir_edge lower_branch_edge(walk *w, const mir_edge *edge)
 {
    mir_lowering *l = &w->lowering;
    mir_arguments at_branch = l->arguments;
-   mir_edge result = {.target = edge->target, .live = gn_mir_live_on_edge(l, edge)};
+   mir_edge result = *edge;
    mir_block moves = {
       .first = l->out->instrs.count, .entry_count = 1, .edge_count = 1, .edges = {result}};
 
+   result.live = gn_mir_live_on_edge(l, edge);
    gn_mir_lower_copies(l, edge);
    arrive(w, edge->target);
    l->arguments = at_branch;
    moves.end = l->out->instrs.count;
    if (moves.first != moves.end) {
       result.target = l->out->blocks.count;
+      result.end_copy = result.first_copy;
       gn_push(l->out, &l->out->blocks, moves);
    }
    return result;
@@ -107,7 +117,9 @@ static void lower_block(walk *w, uint32_t index)
    const block_entry *entry = &w->entries[index];
    mir_block result = *block;
 
-   result.first = l->idle_since[0] = l->idle_since[1] = l->out->instrs.count;
+   result.first = l->out->instrs.count;
+   for (unsigned lane = 0; lane < GN_COUNT_OF(l->idle_since); lane++)
+      l->idle_since[lane] = result.first;
    l->arguments =
       index > 0 && entry->arrivals == block->entry_count ? entry->arguments : MIR_UNKNOWN_ARGUMENTS;
    if (index == 0)
@@ -115,7 +127,6 @@ static void lower_block(walk *w, uint32_t index)
    lower_instrs(l, &l->in->instrs.items[block->first + 1], &l->in->instrs.items[block->end]);
    if (block->edge_count == 1) {
       gn_mir_lower_copies(l, &block->edges[0]);
-      result.edges[0] = (mir_edge){.target = block->edges[0].target};
       arrive(w, block->edges[0].target);
    }
    result.end = l->out->instrs.count;
@@ -127,7 +138,7 @@ static void lower_block(walk *w, uint32_t index)
 mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, const mir_allocation *allocation)
 {
    mir_code *out = gn_new(scratch, mir_code);
-   uint32_t home_count = MIR_WORK_LANES + allocation->spill_count;
+   uint32_t home_count = MIR_WORK_LANES + allocation->slot_count;
    walk w = {
       .lowering.in = code,
       .lowering.out = out,
@@ -138,6 +149,13 @@ mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, const mir_allo
       .entries = gn_array(scratch, block_entry, code->blocks.count),
    };
 
+   out->copies = code->copies;
+   out->constants = code->constants;
+   gn_give(out, out->copies.items);
+   gn_give(out, out->constants.items);
+   out->private_words = code->private_words;
+   out->first_added_value = code->values.count;
+   out->value_count = code->values.count + code->copies.count;
    gn_foreach(block, &code->blocks)
       gn_push(out, &out->blocks, *block);
    for (uint32_t block = 0; block < code->blocks.count; block++)

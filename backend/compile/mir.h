@@ -1,46 +1,43 @@
-/* The machine IR, and the stages that work on it before scheduling.
+/* The machine IR.
  *
  * An instruction is one operation of an ALU unit or of the load/store unit. The same structures
- * serve twice. Selection makes code in SSA form, on values, with each phi as a copy on each of its
- * edges. Lowering makes code on lanes of registers, with no copies left on edges.
+ * serve twice. Selection makes code in SSA form, on values of one to four words, with each phi as
+ * copies on its edges. Lowering makes code on lanes of registers, with moves for those copies.
+ *
+ * A value may be defined a few parts at a time, by instructions of one block that come before all
+ * its uses. In a word, a narrow integer or a half is zero-extended, and true is all ones.
  */
 #pragma once
 
-#include "backend/isa.h"
+#include "backend/compile/operand.h"
 #include "backend/program.h"
-#include "ir/ir.h"
-
-/* Lanes of 32 bits are numbered across all registers. */
-#define MIR_LANE_NUMBER(reg, lane) ((reg)*GN_LANES + (lane))
 
 enum {
-   MIR_LANE_COUNT = MIR_LANE_NUMBER(GN_REG_COUNT, 0),
-   MIR_WORK_LANES = MIR_LANE_NUMBER(GN_MAX_WORK_REGISTERS, 0),
    MIR_CONDITION_LANE = MIR_LANE_NUMBER(GN_REG_CONDITION, GN_LANE_W),
    MIR_WORD_SHIFT = 2, /* from words to bytes */
    MIR_POINTER_LANES = 2,
 };
 
 typedef enum {
-   MIR_NOTHING,
-   MIR_CONSTANT,
-   MIR_VALUE, /* before lowering */
-   MIR_LANE,
-} mir_operand_kind;
-
-typedef struct {
-   uint32_t kind; /* mir_operand_kind */
-   uint32_t number;
-} mir_operand;
-
-typedef enum {
-   MIR_LABEL, /* begins each block before lowering, and is where its phis are defined */
    MIR_ALU,
    MIR_MEMORY,
+   MIR_BARRIER,
+   MIR_LABEL, /* begins each block before lowering, and is where its phis are defined */
 } mir_instr_kind;
 
-/* The sources of a memory access, which is to the word at base + 4 * (index + offset). The base is
- * the first lane of a pointer, or nothing for the thread's local storage. */
+/* How an ALU instruction takes its words. All but the first make one word only. */
+typedef enum {
+   MIR_WORDS,
+   MIR_FROM_HALF,   /* widens the low half of its source */
+   MIR_TO_HALF,     /* narrows its result into the high half, and leaves junk in the low */
+   MIR_ON_HALVES,   /* likewise, in 16-bit mode from the low half of its source */
+   MIR_SIGNED_HIGH, /* keeps the high word of a result of 64 bits */
+   MIR_UNSIGNED_HIGH,
+} mir_form;
+
+/* The sources of a memory access, which is at base + ((index + offset) << shift). The base is a
+ * pointer, an argument, or inline, the number of a uniform buffer. A load has no data, but the
+ * `parts` there say which of the words in memory it takes. */
 enum {
    MIR_INDEX,
    MIR_DATA,
@@ -48,19 +45,22 @@ enum {
    MIR_MAX_SOURCES,
 };
 
-/* Whatever writes MIR_CONDITION_LANE stands just before its select, or last in a block that
- * branches. */
+/* Whatever writes the condition stands just before its select, or last in a block that branches.
+ * A move, fill or spill that defines no value of its own has a slot or GN_NONE for its `dest`. */
 typedef struct {
    mir_operand dest, sources[MIR_MAX_SOURCES];
    uint32_t offset;
    uint8_t kind; /* mir_instr_kind */
    uint8_t opcode;
-   uint8_t lanes;  /* how many, from the one named, an ALU instruction reads and writes */
-   bool read_once; /* after lowering: one operand reads the result, and nothing else */
+   uint8_t form : 3; /* mir_form */
+   uint8_t shift : 2;
+   bool saturates : 1;
+   bool read_once; /* after lowering: it makes a whole value, which just one operand reads */
 } mir_instr;
 
+/* Of one word. */
 typedef struct {
-   uint32_t dest; /* a value */
+   uint32_t value, part;
    mir_operand source;
 } mir_copy;
 
@@ -81,9 +81,10 @@ typedef struct {
 } mir_block;
 
 typedef struct {
-   /* The value is `root` + `offset`, where `root` may be the value itself. */
+   /* A scalar is `root` + `offset`, where `root` may be the value itself. */
    uint32_t root, offset;
    uint32_t use_count;
+   uint8_t size;  /* in words */
    bool computed; /* by an ALU instruction of its own, and not folded into its users */
 } mir_value;
 
@@ -91,25 +92,25 @@ typedef struct {
    GN_VECTOR(mir_block) blocks; /* the first is the entry, which no edge leads to */
    GN_VECTOR(mir_instr) instrs;
    GN_VECTOR(mir_copy) copies;
+   /* The first GN_BOUND_REGISTERS are the uniform registers, and are only ever in lanes. Lowered
+    * code has no list, but numbers its values in the same way, and those that it adds after them:
+    * first one for the constant of each copy. */
    GN_VECTOR(mir_value) values;
+   uint32_t first_added_value, value_count;
+   gn_indices constants;
+   uint32_t buffer_count;
+   uint32_t private_words; /* of local storage, ahead of the spill slots */
 } mir_code;
 
-#define MIR_NO_OPERAND ((mir_operand){MIR_NOTHING, 0})
-
-static inline mir_operand mir_constant(uint32_t bits)
+static inline uint32_t mir_literal_word(const mir_code *code, mir_operand literal, unsigned word)
 {
-   return (mir_operand){MIR_CONSTANT, bits};
-}
-
-static inline mir_operand mir_lane(uint32_t lane)
-{
-   return (mir_operand){MIR_LANE, lane};
+   return literal.kind == MIR_CONSTANT ? literal.number
+                                       : code->constants.items[literal.number + word];
 }
 
 static inline mir_instr mir_alu(uint8_t opcode, mir_operand dest, mir_operand a, mir_operand b)
 {
-   return (mir_instr){
-      .kind = MIR_ALU, .opcode = opcode, .lanes = 1, .dest = dest, .sources = {a, b}};
+   return (mir_instr){.kind = MIR_ALU, .opcode = opcode, .dest = dest, .sources = {a, b}};
 }
 
 static inline mir_instr mir_move(mir_operand dest, mir_operand source)
@@ -119,7 +120,18 @@ static inline mir_instr mir_move(mir_operand dest, mir_operand source)
 
 static inline bool mir_writes_condition(const mir_instr *instr)
 {
-   return instr->dest.kind == MIR_LANE && instr->dest.number == MIR_CONDITION_LANE;
+   return instr->dest.reg == GN_REG_CONDITION;
+}
+
+static inline mir_operand mir_argument(gn_argument argument, unsigned lane)
+{
+   return (mir_operand){.kind = MIR_ARGUMENT, .reg = argument, .lanes = lane};
+}
+
+/* The form of a 32-bit load or store that reaches this many words. */
+static inline uint8_t mir_sized(gn_ldst_op opcode, unsigned words)
+{
+   return opcode + GN_MIN(words - 1, 2u) * (GN_LDST_LD_64 - GN_LDST_LD_32);
 }
 
 static inline bool mir_fits_signed(int64_t number, unsigned bits)
@@ -134,42 +146,10 @@ static inline bool mir_fits_inline(uint32_t bits)
 }
 
 /* Whether a memory access can have this offset. Negative ones are not known to work. */
-static inline bool mir_fits_offset(uint32_t words)
+static inline bool mir_fits_offset(uint64_t words)
 {
    return mir_fits_signed((int64_t)words << MIR_WORD_SHIFT, GN_LDST_OFFSET.width);
 }
 
-static inline bool mir_is_constant(const gn_instr *instr)
-{
-   return instr->op == GN_OP_CONST;
-}
-
-/* Whether `instr` is `op` with a constant as its second operand. */
-static inline bool mir_has_constant(const gn_instr *instr, gn_op op)
-{
-   return instr->op == op && mir_is_constant(gn_operand(instr, 1));
-}
-
-static inline uint32_t mir_constant_of(const gn_instr *instr)
-{
-   return (uint32_t)gn_const_value(gn_operand(instr, 1));
-}
-
-/* Whether a use is as an index, and the access can add the constant that the value does. */
-static inline bool mir_folds_into_address(const gn_use *use)
-{
-   return use->position == 0 && gn_ops[gn_use_instr(use)->op].space == GN_SPACE_BUFFER &&
-          mir_has_constant(use->value, GN_OP_IADD) && mir_fits_offset(mir_constant_of(use->value));
-}
-
-/* The next two rewrite the compiler's own copy of a function in SSA form. Constants may end up
- * anywhere, so the result suits selection but not the validator. */
-
-/* Folds constants, moves and phis of one value, puts constants second, and shares equal work. */
-void gn_mir_simplify(gn_function *function, gn_context *scratch);
-/* Merges chains of additions and multiplications by constants. */
-void gn_mir_reassociate(gn_function *function);
-
-/* Code on values for the reachable blocks of a function that has no registers. The function may
- * then only be freed. */
-mir_code *gn_mir_select(gn_context *scratch, gn_function *function);
+/* Makes an ALU instruction's second source inline, if it is a constant that can be. */
+void gn_mir_inline_constant(mir_instr *instr);

@@ -8,8 +8,7 @@
  * saved, and x merely takes its place in a register. New constants must be inline ones, because
  * any other costs more than an instruction.
  */
-#include "backend/compile/mir.h"
-#include "ir/builder.h"
+#include "backend/compile/prepare.h"
 
 static void set_constant(gn_function *function, gn_instr *instr, uint32_t constant)
 {

@@ -2,7 +2,8 @@
  *
  * Each instruction in turn goes into the recent bundle that it enlarges least, or begins a new one.
  * It cannot go ahead of a bundle that writes a lane it reads, or that touches a lane it writes.
- * Memory accesses always begin a new bundle, so they keep their order.
+ * Barriers and accesses to memory keep their order. Uniform buffers and ids never change, so a load
+ * of those is free to fill the other word of any access's bundle.
  *
  * Two bundles of one quadword hold as many instructions as one of two, and bind them less. So small
  * bundles come first, and neighbours are merged afterwards where that costs nothing.
@@ -21,8 +22,9 @@ typedef struct {
    mir_schedule *result;
    uint32_t block_start; /* the first bundle of the current block */
    /* By lane: the latest bundle that writes it, and that reads or writes it. Here bundles are
-    * numbered as if none had been merged, so that no entry need ever be cleared. */
+    * numbered as if none had been merged, so that no entry need ever be cleared, and from 1. */
    uint32_t merged;
+   uint32_t after_memory; /* the bundle after the latest barrier or access to memory */
    uint32_t written[MIR_LANE_COUNT], touched[MIR_LANE_COUNT];
 } scheduler;
 
@@ -32,44 +34,44 @@ typedef struct {
    bool branches;
 } group;
 
-static unsigned source_lanes(const mir_instr *instr, unsigned source)
-{
-   if (instr->sources[source].kind != MIR_LANE)
-      return 0;
-   return instr->kind == MIR_ALU ? instr->lanes : source == MIR_BASE ? MIR_POINTER_LANES : 1;
-}
-
-static unsigned dest_lanes(const mir_instr *instr)
-{
-   return instr->kind == MIR_ALU ? instr->lanes : instr->dest.kind == MIR_LANE;
-}
+#define foreach_lane(lane, operand)                                                            \
+   for (unsigned lane, lane##_set = (operand).mask;                                            \
+        lane##_set && ((lane) = MIR_LANE_NUMBER((operand).reg, __builtin_ctz(lane##_set)), 1); \
+        lane##_set &= lane##_set - 1)
 
 static void note_lanes(scheduler *s, const mir_instr *instr, uint32_t bundle)
 {
    for (unsigned source = 0; source < MIR_MAX_SOURCES; source++) {
-      uint32_t lane = instr->sources[source].number;
-      for (unsigned i = source_lanes(instr, source); i-- > 0;)
-         s->touched[lane + i] = GN_MAX(s->touched[lane + i], bundle);
+      foreach_lane(lane, instr->sources[source]) s->touched[lane] =
+         GN_MAX(s->touched[lane], bundle);
    }
    if (mir_writes_condition(instr))
       return;
-   for (unsigned i = dest_lanes(instr); i-- > 0;)
-      s->written[instr->dest.number + i] = s->touched[instr->dest.number + i] = bundle;
+   foreach_lane(lane, instr->dest) s->written[lane] = s->touched[lane] = bundle;
+}
+
+/* The later of `bundle` and a table's entries for an operand's lanes. */
+static uint32_t latest(uint32_t bundle, const uint32_t *table, const mir_operand *operand)
+{
+   foreach_lane(lane, *operand) bundle = GN_MAX(bundle, table[lane]);
+   return bundle;
+}
+
+static uint32_t window_start(const scheduler *s, uint32_t reach)
+{
+   uint32_t count = s->result->bundles.count;
+   return s->merged + count - GN_MIN(reach, count - s->block_start);
 }
 
 static uint32_t earliest_bundle(const scheduler *s, group g)
 {
-   uint32_t count = s->result->bundles.count, reach = g.branches ? 1 : WINDOW;
-   uint32_t earliest = s->merged + count - GN_MIN(reach, count - s->block_start);
+   uint32_t earliest = window_start(s, g.branches ? 1 : WINDOW);
 
    for (uint32_t index = g.first; index < g.end; index++) {
       const mir_instr *instr = &s->code->instrs.items[index];
-      for (unsigned source = 0; source < 2; source++) {
-         for (unsigned i = source_lanes(instr, source); i-- > 0;)
-            earliest = GN_MAX(earliest, s->written[instr->sources[source].number + i]);
-      }
-      for (unsigned i = dest_lanes(instr); i-- > 0;)
-         earliest = GN_MAX(earliest, s->touched[instr->dest.number + i]);
+      earliest = latest(earliest, s->written, &instr->sources[0]);
+      earliest = latest(earliest, s->written, &instr->sources[1]);
+      earliest = latest(earliest, s->touched, &instr->dest);
    }
    return earliest - s->merged;
 }
@@ -101,7 +103,7 @@ static uint32_t place_group(const scheduler *s, group g)
    add_group(s, &best, g);
    uint32_t least = mir_quadwords(&best);
    for (uint32_t i = earliest_bundle(s, g); i < bundles->count && least > 0; i++) {
-      if (bundles->items[i].is_memory || (least == 1 && is_full(&bundles->items[i])))
+      if (bundles->items[i].kind != MIR_ALU || (least == 1 && is_full(&bundles->items[i])))
          continue;
       mir_bundle tried = bundles->items[i];
       if (!add_group(s, &tried, g))
@@ -120,18 +122,52 @@ static uint32_t place_group(const scheduler *s, group g)
    return place;
 }
 
-static uint32_t place_access(const scheduler *s, uint32_t index)
+static bool is_ordered(const mir_instr *instr)
 {
-   gn_push(s->result, &s->result->bundles,
-           (mir_bundle){.is_memory = true, .count = 1, .instrs = {index}});
-   return s->result->bundles.count - 1;
+   gn_access_kind kind = gn_ldst_ops[instr->opcode].kind;
+   return kind != GN_ACCESS_UBO && kind != GN_ACCESS_MOVE;
+}
+
+/* A second word may overwrite what the first reads, but not touch what it writes. */
+static uint32_t earliest_partner(const scheduler *s, const mir_instr *access)
+{
+   uint32_t earliest = GN_MAX(window_start(s, WINDOW), is_ordered(access) ? s->after_memory : 0);
+
+   if (earliest == s->merged + s->result->bundles.count)
+      return s->result->bundles.count;
+   uint32_t written = latest(0, s->written, &access->dest);
+   for (unsigned source = 0; source < MIR_MAX_SOURCES; source++)
+      written = latest(written, s->written, &access->sources[source]);
+   return latest(GN_MAX(earliest, written + 1), s->touched, &access->dest) - s->merged;
+}
+
+/* Or a barrier. Returns the bundle that it went into. */
+static uint32_t place_access(scheduler *s, uint32_t index)
+{
+   const mir_instr *instr = &s->code->instrs.items[index];
+   mir_bundles *bundles = &s->result->bundles;
+   uint32_t place = instr->kind == MIR_MEMORY ? earliest_partner(s, instr) : bundles->count;
+
+   while (place < bundles->count &&
+          (bundles->items[place].kind != MIR_MEMORY || bundles->items[place].count > 1))
+      place++;
+   if (place >= bundles->count) {
+      place = bundles->count;
+      gn_push(s->result, bundles, (mir_bundle){.kind = instr->kind});
+   }
+   mir_bundle *bundle = &bundles->items[place];
+   if (instr->kind == MIR_MEMORY)
+      bundle->instrs[bundle->count++] = index;
+   if (is_ordered(instr))
+      s->after_memory = s->merged + place + 1;
+   return place;
 }
 
 static bool merge(const scheduler *s, mir_bundle *first, const mir_bundle *second)
 {
    mir_bundle merged = *first;
 
-   if (first->is_memory || second->is_memory)
+   if (first->kind != MIR_ALU || second->kind != MIR_ALU)
       return false;
    merged.branch = second->branch;
    for (unsigned i = 0; i < second->count; i++) {
@@ -156,8 +192,7 @@ static void pack_block(scheduler *s, const mir_block *block)
          g.branches = g.end == block->end;
          g.end += !g.branches;
       }
-      uint32_t bundle =
-         instrs[index].kind == MIR_MEMORY ? place_access(s, index) : place_group(s, g);
+      uint32_t bundle = instrs[index].kind == MIR_ALU ? place_group(s, g) : place_access(s, index);
       for (; index < g.end; index++)
          note_lanes(s, &instrs[index], s->merged + bundle);
    }
@@ -178,9 +213,9 @@ static void merge_neighbours(scheduler *s)
 
 static mir_lanes work_lanes_written(const mir_instr *instr)
 {
-   if (instr->kind != MIR_ALU || instr->dest.number >= MIR_WORK_LANES)
+   if (instr->kind != MIR_ALU || instr->dest.reg >= GN_MAX_WORK_REGISTERS)
       return 0;
-   return (((mir_lanes)1 << instr->lanes) - 1) << instr->dest.number;
+   return (mir_lanes)instr->dest.mask << MIR_LANE_NUMBER(instr->dest.reg, 0);
 }
 
 /* To empty the arm is worth one quadword, which is the least that the arm would take. */
@@ -220,7 +255,7 @@ static void schedule_block(scheduler *s, uint32_t index)
 mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code)
 {
    mir_schedule *result = gn_new(scratch, mir_schedule);
-   scheduler s = {.code = code, .result = result};
+   scheduler s = {.code = code, .result = result, .merged = 1};
 
    result->first = gn_array(result, uint32_t, code->blocks.count + 1);
    for (uint32_t block = 0; block < code->blocks.count; block++) {
@@ -228,6 +263,6 @@ mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code)
       result->first[block + 1] = result->bundles.count;
    }
    gn_foreach(bundle, &result->bundles)
-      gn_mir_bundle_forward(bundle, code);
+      gn_mir_bundle_finish(bundle, code);
    return result;
 }

@@ -3,10 +3,11 @@
  * Besides the rules of the simplifying passes, this shares an operation between blocks of which
  * neither dominates the other, such as the arms of an if, by moving it up to their dominator.
  */
-#include "passes/simplify.h"
-#include "backend/compile/mir.h"
-#include "ir/builder.h"
+#include <string.h>
+
+#include "backend/compile/prepare.h"
 #include "ir/memory/map.h"
+#include "passes/simplify.h"
 
 typedef struct {
    gn_function *function;
@@ -16,19 +17,24 @@ typedef struct {
    GN_VECTOR(gn_instr *) seen;
 } simplifier;
 
-/* Equal for the same value, and for constants of the same bits. */
-static uint64_t identity(const gn_instr *value)
+/* What a lane of an operand reads: the bits of a constant, or else which lane of which value. */
+static uint64_t identity(const gn_use *use, unsigned lane)
 {
-   return mir_is_constant(value) ? gn_const_value(value) << 1 | 1 : (uint64_t)value->index << 1;
+   const gn_instr *value = use->value;
+   return mir_is_constant(value)
+             ? gn_const_lane(value, use->swizzle[lane]) << 1 | 1
+             : ((uint64_t)value->index * GN_MAX_LANES + use->swizzle[lane]) << 1;
 }
 
 static void normalize(const simplifier *s, gn_instr *instr)
 {
-   gn_instr *first = gn_operand(instr, 0);
+   gn_use first = instr->operands[0], *second = &instr->operands[1];
 
-   if (gn_op_is(instr->op, GN_COMMUTES) && mir_is_constant(first)) {
-      gn_use_set(&instr->operands[0], gn_operand(instr, 1));
-      gn_use_set(&instr->operands[1], first);
+   if (gn_op_is(instr->op, GN_COMMUTES) && mir_is_constant(first.value)) {
+      gn_use_set(&instr->operands[0], second->value);
+      memcpy(instr->operands[0].swizzle, second->swizzle, GN_MAX_LANES);
+      gn_use_set(second, first.value);
+      memcpy(second->swizzle, first.swizzle, GN_MAX_LANES);
    } else if (mir_has_constant(instr, GN_OP_ISUB)) {
       gn_builder builder = gn_before(s->function, instr);
       gn_use_set(&instr->operands[1], gn_build_word(&builder, -mir_constant_of(instr)));
@@ -41,17 +47,22 @@ static uint64_t hash_operation(const gn_instr *instr)
    uint64_t hash = instr->op;
 
    gn_foreach_operand(use, instr)
-      hash = hash * 0x9E3779B97F4A7C15 + identity(use->value);
+      hash = hash * 0x9E3779B97F4A7C15 + identity(use, 0);
    return hash;
 }
 
 static bool same_operation(const gn_instr *a, const gn_instr *b)
 {
-   if (a->op != b->op)
+   if (a->op != b->op || !gn_same_type(a->type, b->type) || a->variant != b->variant)
       return false;
    gn_foreach_operand(use, a) {
-      if (identity(use->value) != identity(gn_operand(b, use->position)))
+      const gn_use *other = &b->operands[use->position];
+      if (use->value->type.bits != other->value->type.bits)
          return false;
+      for (unsigned lane = 0; lane < gn_lanes_read(a, use->position); lane++) {
+         if (identity(use, lane) != identity(other, lane))
+            return false;
+      }
    }
    return true;
 }
@@ -61,7 +72,7 @@ static bool same_operation(const gn_instr *a, const gn_instr *b)
 static bool make_available(const simplifier *s, gn_instr *earlier, uint32_t block)
 {
    uint32_t parent = s->dominance->parent[earlier->block->index];
-   gn_instr *operands[GN_MAX_ARITY];
+   gn_instr *operands[GN_MAX_LANES];
 
    if (gn_dominates(s->dominance, earlier->block->index, block))
       return true;
