@@ -15,6 +15,8 @@ ir_checker_sources = files(
 
 ir_sources = files(
   'analysis/dominance.c',
+  'analysis/liveness.c',
+  'analysis/loops.c',
   'builder.c',
   'clone.c',
   'evaluate.c',
