@@ -59,7 +59,7 @@ foreach name : unit_tests
     link_with: test_support,
     dependencies: [gnarl_dep, cmocka],
   )
-  test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 600)
+  test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 120)
 endforeach
 
 if engine != 'none'

@@ -93,16 +93,19 @@ static choice choose_op(gn_editor *editor, gn_type from, gn_type to)
 {
    gn_random *random = &editor->random;
    for (uint32_t tries = 0;; tries++) {
-      gn_op op = gn_below(random, GN_OP_COUNT);
+      gn_op op = gn_below(random, GN_OP_VEC);
       const gn_op_info *info = &gn_ops[op];
+      gn_type any = info->result == GN_SLOT_ANY ? to : GN_WORD;
+      if (!gn_type_is_in(any, info->widths))
+         continue;
       if (!gn_op_is(op, GN_ALU) || (!editor->style.ops[op] && tries < GN_OP_COUNT) ||
           !gn_same_type(gn_slot_type(info->result, to), to))
          continue;
       uint32_t first = gn_below(random, info->arity);
       for (uint32_t i = 0; i < info->arity; i++) {
          uint32_t slot = (first + i) % info->arity;
-         if (gn_same_type(gn_slot_type(info->operands[slot], to), from))
-            return (choice){op, to, slot};
+         if (gn_same_type(gn_slot_type(info->operands[slot], any), from))
+            return (choice){op, any, slot};
       }
    }
 }

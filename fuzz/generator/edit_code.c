@@ -201,7 +201,7 @@ void gn_change_op(gn_editor *editor)
 {
    gn_sketch_instr *instr = find(editor, is_alu);
    for (uint32_t i = 0; instr && i < SEARCH_LIMIT; i++) {
-      gn_op op = gn_below(&editor->random, GN_OP_COUNT);
+      gn_op op = gn_below(&editor->random, GN_OP_VEC);
       gn_type type = gn_sketch_result_type(instr);
       if (gn_op_is(op, GN_ALU) && gn_same_type(gn_slot_type(gn_ops[op].result, type), type)) {
          instr->op = op;

@@ -83,7 +83,7 @@ static gn_type valid_type(gn_type type)
 static void settle_fields(gn_sketch *sketch, gn_sketch_instr *instr)
 {
    const gn_op_info *info = &gn_ops[instr->op];
-   instr->any = info->result == GN_SLOT_ANY ? valid_type(instr->any) : GN_WORD;
+   instr->any = info->widths == GN_WIDTHS_ALL ? valid_type(instr->any) : GN_WORD;
    if (instr->op != GN_OP_PHI)
       instr->operand_count = info->arity;
    if (info->result == GN_SLOT_NONE)
