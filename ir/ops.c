@@ -4,13 +4,13 @@
 #include <strings.h>
 
 #define USED(slot) (GN_SLOT_##slot != GN_SLOT_NONE)
-#define ROW(id, name, number, result, a, b, c, widths, space, properties) \
-   [number] = {name,                                                      \
-               properties,                                                \
-               USED(a) + USED(b) + USED(c),                               \
-               GN_SLOT_##result,                                          \
-               {GN_SLOT_##a, GN_SLOT_##b, GN_SLOT_##c},                   \
-               GN_WIDTHS_##widths,                                        \
+#define ROW(id, name, number, result, a, b, c, widths, space, properties)  \
+   [number] = {name,                                                       \
+               properties,                                                 \
+               (properties)&GN_VARIADIC ? 0 : USED(a) + USED(b) + USED(c), \
+               GN_SLOT_##result,                                           \
+               {GN_SLOT_##a, GN_SLOT_##b, GN_SLOT_##c},                    \
+               GN_WIDTHS_##widths,                                         \
                GN_SPACE_##space},
 
 const gn_op_info gn_ops[GN_OP_COUNT] = {GN_OPS(ROW)};

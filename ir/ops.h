@@ -158,7 +158,7 @@ typedef enum {
 typedef struct {
    const char *name;
    uint16_t properties;
-   uint8_t arity;                          /* unless it is variadic */
+   uint8_t arity;                          /* 0 if it is variadic */
    uint8_t result, operands[GN_MAX_ARITY]; /* gn_slot */
    uint8_t widths;                         /* gn_widths */
    uint8_t space;                          /* gn_space */

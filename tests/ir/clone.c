@@ -30,7 +30,7 @@ static void outlives_its_source(void **state)
 
 static void owns_a_copy_of_a_borrowed_info_record(void **state)
 {
-   gn_info info = {"outside", 2};
+   gn_info info = {.name = "outside", .buffer_count = 2, .threads = {1, 1, 1}, .groups = {1, 1, 1}};
    gn_shader *shader = shader_from(*state, "cfg g\n0:\n");
    gn_shader_borrow_info(shader, &info);
    gn_shader *copy = gn_clone_shader(*state, shader, *state);

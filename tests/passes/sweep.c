@@ -76,7 +76,7 @@ static void frees_strays_under_every_owner(void **state)
 
 static void leaves_a_borrowed_info_record_alone(void **state)
 {
-   gn_info info = {"outside", 2};
+   gn_info info = {.name = "outside", .buffer_count = 2, .threads = {1, 1, 1}, .groups = {1, 1, 1}};
    gn_shader *shader = shader_from(*state, program);
    gn_shader_borrow_info(shader, &info);
    run_checked(*state, &gn_pass_sweep, shader);
