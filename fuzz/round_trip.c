@@ -1,10 +1,23 @@
 #include "fuzz/round_trip.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "fuzz/case_text.h"
 #include "ir/formats/binary.h"
 #include "ir/formats/text.h"
+
+size_t gn_first_difference(gn_span a, gn_span b)
+{
+   const char *x = a.bytes, *y = b.bytes;
+   size_t place = 0;
+
+   if (a.size == b.size && (a.size == 0 || memcmp(x, y, a.size) == 0))
+      return GN_NO_DIFFERENCE;
+   while (place < a.size && place < b.size && x[place] == y[place])
+      place++;
+   return place;
+}
 
 typedef struct {
    void *owner;
@@ -65,7 +78,7 @@ void gn_read_back(gn_context *scratch, gn_task *parse, void *data)
 
 typedef struct {
    void *owner;
-   gn_text text;
+   gn_span text;
    gn_shader *copy;
 } text_trip;
 
@@ -77,25 +90,31 @@ static void print_shader(FILE *out, const void *shader, gn_context *scratch)
 static void parse_shader(gn_context *scratch, void *data)
 {
    text_trip *trip = data;
-   gn_lexer lexer = gn_lexer_start(scratch, trip->text.chars, trip->text.size);
+   gn_lexer lexer = gn_lexer_start(scratch, trip->text.bytes, trip->text.size);
 
    trip->copy = gn_parse_shader(trip->owner, &lexer, false);
    if (!gn_lex_at_end(&lexer))
       gn_lex_expected(&lexer, "the end");
 }
 
-gn_shader *gn_through_text(void *owner, const gn_shader *shader, gn_context *scratch)
+gn_span gn_shader_as_text(void *owner, const gn_shader *shader)
 {
-   text_trip trip = {.owner = owner, .text = gn_printed(scratch, print_shader, shader)};
-
-   gn_read_back(scratch, parse_shader, &trip);
-   return trip.copy;
+   gn_text text = gn_printed(owner, print_shader, shader);
+   return (gn_span){text.chars, text.size};
 }
 
-gn_shader *gn_through_binary(void *owner, const gn_shader *shader, gn_context *scratch)
+gn_span gn_shader_as_bytes(void *owner, const gn_shader *shader)
 {
    gn_bytes bytes = {0};
 
-   gn_shader_encode(scratch, &bytes, shader);
-   return gn_shader_decode(owner, bytes.items, bytes.count);
+   gn_shader_encode(owner, &bytes, shader);
+   return (gn_span){bytes.items, bytes.count};
+}
+
+gn_shader *gn_shader_from_text(void *owner, gn_span text, gn_context *scratch)
+{
+   text_trip trip = {.owner = owner, .text = text};
+
+   gn_read_back(scratch, parse_shader, &trip);
+   return trip.copy;
 }

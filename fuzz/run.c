@@ -1,22 +1,28 @@
 /* Puts a copy of a case's program through its steps, and calls the oracles after each.
  *
- * The copy is all that the context `home` holds between steps. Passes and the backend get `home` to
- * work in, so whatever they leave behind stands out. No oracle is skipped because a step says that
- * it changed nothing. Those of ownership go first, since the others would follow a dangling pointer
- * instead of naming it.
+ * No oracle is skipped because a step says that it changed nothing. Those of ownership go first,
+ * since the others would follow a dangling pointer instead of naming it.
  */
 #include "fuzz/run.h"
 
-#include "backend/compile.h"
 #include "backend/machine/check.h"
 #include "fuzz/oracles/balance.h"
+#include "fuzz/oracles/budget.h"
 #include "fuzz/oracles/census.h"
+#include "fuzz/oracles/determinism.h"
 #include "fuzz/oracles/dominance.h"
-#include "fuzz/oracles/edge_proof.h"
+#include "fuzz/oracles/independence.h"
+#include "fuzz/oracles/inexact.h"
+#include "fuzz/oracles/liveness.h"
+#include "fuzz/oracles/loops.h"
+#include "fuzz/oracles/ownership.h"
 #include "fuzz/oracles/pointer_audit.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
-#include "fuzz/round_trip.h"
+#include "fuzz/oracles/starvation.h"
+#include "fuzz/oracles/transparency.h"
+#include "ir/analysis/liveness.h"
+#include "ir/analysis/loops.h"
 #include "ir/clone.h"
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
@@ -25,122 +31,182 @@ typedef struct {
    const gn_case *fuzz_case;
    const gn_run_options *options;
    unsigned oracles;
+   bool thorough;
    gn_verdict verdict;
    const char *step; /* in progress */
 
    gn_context *context; /* owns all that follows */
-   gn_context *home;
-   gn_shader *shader;
-   gn_info *front_end_info;            /* for the shader to borrow */
-   GN_VECTOR(gn_reference) references; /* those that give a verdict */
-   gn_inventory *inventory;            /* of the shader, after the last step */
-   size_t other_nodes;                 /* in the heap between steps, the shader's aside */
+   gn_subject subject;
+   gn_subject twin; /* only if thorough */
+   GN_VECTOR(gn_reference) references;
+   gn_inventory *inventory; /* of the shader, after the last step */
 } runner;
+
+/* One step, and what the oracles keep from before it. */
+typedef struct {
+   gn_step step;
+   const gn_step *failure; /* the fail-once or fail-from ahead of it, or NULL */
+   gn_context *scratch;    /* owns all that follows */
+   gn_span portrait;       /* no bytes unless transparency is to be checked */
+   gn_shader *marked;      /* NULL unless the step may change floats */
+   gn_shader *unchanged;   /* with `failure` */
+   gn_product product;
+   uint64_t allocations;
+} turn;
 
 static void announce(runner *run, const char *step)
 {
    run->step = step;
    if (run->options->on_step)
-      run->options->on_step(step, run->options->data);
+      run->options->on_step(step, run->subject.shader, run->options->data);
 }
 
-/* ---- Oracles ---- */
+/* ---- Ownership ---- */
 
-static void check_ownership(runner *run, bool step_frees)
+/* How many nodes of the heap are not the shader's. */
+static size_t other_nodes(const runner *run)
 {
+   return gn_heap_live_nodes(run->context) - run->inventory->count;
+}
+
+static void check_ownership(runner *run, bool scans, gn_context *scratch)
+{
+   gn_inventory *earlier = gn_give(scratch, run->inventory);
+
+   run->inventory = gn_take_inventory(run->context, run->subject.shader);
    if (!(run->oracles & GN_ORACLE_OWNERSHIP))
       return;
-
-   gn_inventory *earlier = run->inventory;
-   run->inventory = gn_take_inventory(run->context, run->shader);
-   if (step_frees)
-      gn_audit_pointers(run->inventory, earlier);
-   gn_free(earlier);
-   gn_check_scratch(run->shader, run->inventory);
-   gn_check_balance(run->home, run->other_nodes,
-                    gn_heap_live_nodes(run->home) - run->inventory->count);
+   gn_check_scratch(run->subject.shader, run->inventory);
+   gn_audit_owner_kinds(run->inventory);
+   if (scans) {
+      gn_links links = gn_find_links(scratch, run->inventory);
+      gn_audit_pointers(&links, earlier);
+      gn_audit_owners(run->subject.shader, &links);
+   }
 }
+
+/* ---- Meaning ---- */
 
 static void check_form(runner *run, gn_context *scratch)
 {
-   gn_validate(run->shader, scratch, NULL);
-   if ((run->oracles & GN_ORACLE_DOMINANCE) && !gn_check_dominance(run->shader->main, scratch))
-      run->verdict.skipped_dominance = true;
+   gn_validate(run->subject.shader, scratch, NULL);
+   gn_foreach_function(function, run->subject.shader) {
+      if (run->oracles & GN_ORACLE_ANALYSES) {
+         run->verdict.skipped_analysis |= !gn_check_dominance(function, scratch);
+         run->verdict.skipped_analysis |= !gn_check_loops(function, scratch);
+         run->verdict.skipped_analysis |= !gn_check_liveness(function, scratch);
+      }
+   }
 }
 
-static void check_after_step(runner *run, gn_step step)
+/* Makes `shader`, which must last, the original that later forms are compared with. */
+static void take_references(runner *run, const gn_shader *shader)
 {
-   bool is_sweep = gn_step_pass(step.number) == &gn_pass_sweep;
-   bool frees = is_sweep || (step.number < GN_FIRST_PASS_STEP && step.number != GN_STEP_MIDGARD);
+   const gn_inputs *inputs = &run->fuzz_case->inputs;
+   uint64_t fuel = gn_fuel_for_shader(shader);
 
-   check_ownership(run, frees);
+   run->references.count = 0;
+   for (uint32_t i = 0; i < inputs->count && (run->oracles & GN_ORACLE_EXECUTION); i++)
+      gn_push(run->context, &run->references,
+              gn_reference_run(run->context, shader, &inputs->items[i], i, fuel));
+}
 
-   gn_context *scratch = gn_context_create(run->context);
-   check_form(run, scratch);
+static void check_executions(runner *run, const turn *t)
+{
+   const gn_shader *shader = run->subject.shader;
+   const gn_program *program = t->product.program;
+   gn_code *code = program ? gn_decode(t->scratch, program) : NULL;
+
+   if (program) {
+      run->verdict.shape.spills = GN_MAX(run->verdict.shape.spills, program->spill_count);
+      gn_check_code(code);
+   }
    gn_foreach(reference, &run->references) {
-      gn_check_execution(reference, run->shader, scratch);
+      if (!gn_gives_verdict(reference))
+         continue;
+      if (program)
+         gn_check_simulation(reference, code, t->scratch);
+      else if (t->marked)
+         gn_check_inexact(reference, t->marked, shader, t->scratch);
+      else
+         gn_check_execution(reference, shader, t->scratch);
       run->verdict.executions_checked++;
    }
-   if (is_sweep && (run->oracles & GN_ORACLE_OWNERSHIP))
-      gn_check_census(run->shader, run->inventory, scratch);
-   gn_free(scratch);
+   if (t->marked)
+      take_references(run, gn_clone_shader(run->context, shader, t->scratch));
 }
 
-/* ---- Steps ---- */
+/* ---- One step ---- */
 
-static void run_pass(runner *run, const gn_pass *pass, gn_context *scratch)
+/* So that a pass is held to all that it claims to keep, and the sweep has all to free. */
+static void compute_analyses(gn_shader *shader, const gn_pass *pass)
 {
-   bool structurizes = pass == &gn_pass_structurize || pass == &gn_pass_structurize_dispatch;
-
-   if (!structurizes || !(run->oracles & GN_ORACLE_STRUCTURE)) {
-      gn_run_pass(pass, run->shader, run->home);
-      return;
-   }
-
-   gn_edge_proof *proof = gn_edge_proof_begin(scratch, run->shader->main);
-   gn_run_pass(pass, run->shader, run->home);
-   gn_validate(run->shader, scratch, NULL);
-   gn_edge_proof_finish(proof);
-}
-
-static void run_midgard(runner *run, uint32_t register_limit, gn_context *scratch)
-{
-   gn_compile_options options = {.register_limit = register_limit};
-   gn_program *program = gn_compile(scratch, run->shader, &options, run->home);
-   gn_code *code = gn_decode(scratch, program);
-
-   run->verdict.shape.spills = GN_MAX(run->verdict.shape.spills, program->spill_count);
-   gn_check_code(code);
-   gn_foreach(reference, &run->references) {
-      gn_check_simulation(reference, code, scratch);
-      run->verdict.executions_checked++;
+   gn_foreach_function(function, shader) {
+      gn_dominance_of(function);
+      gn_loops_of(function);
+      if ((pass->keeps & GN_ANALYSIS_LIVENESS) || pass == &gn_pass_sweep)
+         gn_liveness_of(function);
    }
 }
 
-static void replace_shader(runner *run, gn_shader *copy)
+static void look_before(runner *run, turn *t)
 {
-   gn_free(run->shader);
-   run->shader = copy;
+   const gn_pass *pass = gn_step_pass(t->step.number);
+   gn_shader *shader = run->subject.shader;
+
+   if (run->thorough && gn_is_transparent(t->step))
+      t->portrait = gn_portrait(t->scratch, shader, t->step);
+   if (t->step.number == GN_FIRST_PASS_STEP + 19)
+      t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
+   if (t->failure)
+      t->unchanged = gn_clone_shader(t->scratch, shader, t->scratch);
+   if (run->thorough && pass)
+      compute_analyses(shader, pass);
 }
 
-static void run_step(runner *run, gn_step step)
+static void take_step(runner *run, turn *t)
 {
-   gn_context *scratch = gn_context_create(run->context);
+   gn_budget budget = gn_open_budget(run->subject.shader, run->inventory->bytes, t->scratch);
 
-   switch (step.number) {
-   case GN_STEP_MIDGARD: run_midgard(run, step.option, scratch); break;
-   case GN_STEP_CLONE: replace_shader(run, gn_clone_shader(run->home, run->shader, scratch)); break;
-   case GN_STEP_TEXT: replace_shader(run, gn_through_text(run->home, run->shader, scratch)); break;
-   case GN_STEP_BINARY:
-      replace_shader(run, gn_through_binary(run->home, run->shader, scratch));
-      break;
-   case GN_STEP_BORROW_INFO: gn_shader_borrow_info(run->shader, run->front_end_info); break;
-   case GN_STEP_THOROUGH:
-   case GN_STEP_FAIL_ONCE:
-   case GN_STEP_FAIL_FROM: break;
-   default: run_pass(run, gn_step_pass(step.number), scratch); break;
-   }
-   gn_free(scratch);
+   t->product = gn_take_step(&run->subject, t->step, t->scratch);
+   t->allocations = gn_close_budget(&budget, t->scratch);
+   if (t->product.source && (run->oracles & GN_ORACLE_OWNERSHIP))
+      gn_check_independence(t->product.source, run->subject.shader, t->scratch);
+   gn_free(t->product.source);
+}
+
+static void look_after(runner *run, const turn *t, size_t others_before)
+{
+   const gn_shader *shader = run->subject.shader;
+   bool sweeps = gn_step_pass(t->step.number) == &gn_pass_sweep;
+   bool frees = gn_is_transparent(t->step) && !t->product.program;
+
+   check_ownership(run, frees || run->thorough, t->scratch);
+   gn_check_balance(run->subject.home, others_before,
+                    other_nodes(run) - gn_count_nodes(t->scratch));
+   check_form(run, t->scratch);
+   if (sweeps && (run->oracles & GN_ORACLE_OWNERSHIP))
+      gn_check_census(shader, run->inventory, t->scratch);
+   check_executions(run, t);
+   if (t->portrait.bytes)
+      gn_check_transparency(t->portrait, shader, t->step, t->scratch);
+   if (run->thorough)
+      gn_check_determinism(&run->twin, t->step, shader, &t->product, t->scratch);
+   if (t->failure)
+      gn_check_starvation(t->unchanged, t->step, *t->failure, t->allocations, t->scratch);
+}
+
+static void run_step(runner *run, gn_step step, const gn_step *failure)
+{
+   size_t others = other_nodes(run);
+   turn t = {.step = step, .failure = failure, .scratch = gn_context_create(run->context)};
+
+   run->step = gn_step_name(step.number);
+   look_before(run, &t);
+   announce(run, run->step);
+   take_step(run, &t);
+   look_after(run, &t, others);
+   gn_free(t.scratch);
 }
 
 /* ---- The whole run ---- */
@@ -149,29 +215,24 @@ static gn_schedule plan_steps(runner *run)
 {
    gn_schedule steps = {0};
 
-   gn_foreach(step, &run->fuzz_case->schedule)
-      gn_push(run->context, &steps, *step);
+   run->thorough = !run->options->target;
+   gn_foreach(step, &run->fuzz_case->schedule) {
+      if (step->number == GN_STEP_THOROUGH)
+         run->thorough = true;
+      else
+         gn_push(run->context, &steps, *step);
+   }
    if (run->options->target)
       run->options->target->plan(run->context, &steps);
    return steps;
 }
 
-static void run_original(runner *run)
+static gn_subject create_subject(runner *run)
 {
-   const gn_case *fuzz_case = run->fuzz_case;
-   uint64_t fuel = gn_fuel_for_shader(fuzz_case->shader);
+   gn_subject subject = gn_subject_create(run->context, run->fuzz_case->shader);
 
-   for (uint32_t i = 0; i < fuzz_case->inputs.count; i++) {
-      gn_reference reference =
-         gn_reference_run(run->context, fuzz_case->shader, &fuzz_case->inputs.items[i], i, fuel);
-
-      run->verdict.finished += reference.outcome == GN_FINISHED;
-      run->verdict.out_of_fuel += reference.outcome == GN_OUT_OF_FUEL;
-      if (gn_gives_verdict(&reference))
-         gn_push(run->context, &run->references, reference);
-      else
-         run->verdict.no_verdict++;
-   }
+   subject.proves_edges = run->oracles & GN_ORACLE_STRUCTURE;
+   return subject;
 }
 
 static void start(runner *run)
@@ -180,26 +241,26 @@ static void start(runner *run)
    gn_context *scratch = gn_context_create(run->context);
 
    gn_validate(original, scratch, NULL);
-   gn_free(scratch);
-   if (run->oracles & GN_ORACLE_EXECUTION)
-      run_original(run);
-   run->front_end_info =
-      gn_shader_create(run->context, original->info->name, original->info->buffer_count)->info;
-   run->home = gn_context_create(run->context);
-   run->inventory = gn_take_inventory(run->context, run->home);
-   run->other_nodes = gn_heap_live_nodes(run->home);
-
-   scratch = gn_context_create(run->context);
-   run->shader = gn_clone_shader(run->home, original, scratch);
-   run->verdict.shape = gn_measure_shape(run->shader->main, scratch);
+   take_references(run, original);
+   gn_foreach(reference, &run->references) {
+      run->verdict.finished += reference->outcome == GN_FINISHED;
+      run->verdict.out_of_fuel += reference->outcome == GN_OUT_OF_FUEL;
+      run->verdict.no_verdict += !gn_gives_verdict(reference);
+   }
+   if (run->thorough)
+      run->twin = create_subject(run);
+   run->subject = create_subject(run);
+   run->inventory = gn_take_inventory(run->context, run->subject.home);
+   run->verdict.shape = gn_measure_shape(run->subject.shader, scratch);
+   check_ownership(run, run->thorough, scratch);
    check_form(run, scratch);
    gn_free(scratch);
-   check_ownership(run, false);
 }
 
 static void run_all(gn_context *context, void *data)
 {
    runner *run = data;
+   const gn_step *failure = NULL;
 
    run->context = context;
    announce(run, "start");
@@ -211,14 +272,15 @@ static void run_all(gn_context *context, void *data)
    start(run);
 
    gn_foreach(step, &steps) {
-      announce(run, gn_step_name(step->number));
-      run_step(run, *step);
-      check_after_step(run, *step);
+      if (!gn_step_fails_allocation(step->number))
+         run_step(run, *step, failure);
+      failure = gn_step_fails_allocation(step->number) ? step : NULL;
    }
 
+   size_t others = other_nodes(run);
    announce(run, "end");
-   gn_free(run->shader);
-   gn_check_balance(run->home, run->other_nodes, gn_heap_live_nodes(run->home));
+   gn_free(run->subject.shader);
+   gn_check_balance(run->subject.home, others, gn_heap_live_nodes(context));
 }
 
 /* No step is given bad input, so one that says so is at fault. */

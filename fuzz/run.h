@@ -20,15 +20,16 @@ typedef struct {
     * an undefined value gives no verdict. */
    uint32_t finished, out_of_fuel, no_verdict;
    uint32_t executions_checked; /* interpreted or simulated, and compared with the original */
-   bool skipped_dominance;      /* the program was above that oracle's size cap */
+   bool skipped_analysis;       /* a function was above the analysis oracle's size cap */
 } gn_verdict;
 
 typedef struct {
    /* One that takes cases. NULL runs the case's own schedule under every oracle. */
    const gn_target *target;
    /* If set, called as each step begins, with the name that a finding would have for it, so that
-    * the caller knows the step if the process dies. The name is a literal. */
-   void (*on_step)(const char *step, void *data);
+    * the caller knows the step if the process dies. The name is a literal. `shader` is the
+    * program under test, which a test may damage; it is NULL at the start. */
+   void (*on_step)(const char *step, gn_shader *shader, void *data);
    void *data;
 } gn_run_options;
 

@@ -49,12 +49,10 @@ static uint32_t merge_loop(loop_finder *finder, uint32_t header)
    return finder->depth[header] = depth;
 }
 
-gn_shape gn_measure_shape(gn_function *function, gn_context *scratch)
+static void add_function(gn_shape *shape, gn_function *function, gn_context *scratch)
 {
    const gn_graph *graph = function->graph;
    const gn_dominance *dominance = gn_dominance_of(function);
-   gn_shape shape = {.blocks = graph->block_count,
-                     .irreducible = gn_is_irreducible(graph, dominance)};
    loop_finder finder = {
       .scratch = scratch,
       .graph = graph,
@@ -63,13 +61,23 @@ gn_shape gn_measure_shape(gn_function *function, gn_context *scratch)
       .depth = gn_array(scratch, uint32_t, graph->block_count),
    };
 
+   shape->blocks += graph->block_count;
+   shape->irreducible |= gn_is_irreducible(graph, dominance);
    for (uint32_t rank = dominance->reachable_count; rank-- > 0;) {
       uint32_t depth = merge_loop(&finder, dominance->order[rank]);
-      shape.loop_depth = GN_MAX(shape.loop_depth, depth);
+      shape->loop_depth = GN_MAX(shape->loop_depth, depth);
    }
    gn_foreach_block(block, function) {
       gn_foreach_instr(instr, block)
-         shape.instructions++;
+         shape->instructions++;
    }
+}
+
+gn_shape gn_measure_shape(gn_shader *shader, gn_context *scratch)
+{
+   gn_shape shape = {0};
+
+   gn_foreach_function(function, shader)
+      add_function(&shape, function, scratch);
    return shape;
 }

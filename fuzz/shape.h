@@ -10,5 +10,5 @@ typedef struct {
    uint32_t spills; /* the most in any midgard step */
 } gn_shape;
 
-/* All but `spills`. It leaves the function with a dominator tree. */
-gn_shape gn_measure_shape(gn_function *function, gn_context *scratch);
+/* All but `spills`. It leaves each function with a dominator tree. */
+gn_shape gn_measure_shape(gn_shader *shader, gn_context *scratch);

@@ -35,6 +35,7 @@ typedef enum {
 
 typedef struct {
    gn_outcome outcome;
+   bool repeats; /* see GN_NOTICE_CYCLES */
    uint64_t fuel_used;
    gn_memory memory;           /* at the end */
    GN_VECTOR(gn_store) stores; /* in order */
@@ -45,3 +46,17 @@ typedef struct {
  * The result owns all its parts. */
 gn_execution *gn_interpret(void *owner, const gn_shader *shader, const gn_memory *input,
                            uint64_t fuel);
+
+typedef enum {
+   GN_INTERPRET_PLAINLY,
+   /* A thread that is seen to come back to an earlier state ends the run as out of fuel, with
+    * `repeats` set: no amount of fuel would be enough. */
+   GN_NOTICE_CYCLES,
+   /* The result of a float operation that is not `exact` is unknown, unless its float operands and
+    * result are all whole numbers from 1 to 32, of either sign. What is unknown spreads as what is
+    * undefined does, and through buffers too: its store is logged with an empty mask. */
+   GN_DOUBT_INEXACT,
+} gn_interpreter_mode;
+
+gn_execution *gn_interpret_as(void *owner, const gn_shader *shader, const gn_memory *input,
+                              uint64_t fuel, gn_interpreter_mode mode);

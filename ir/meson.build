@@ -7,7 +7,10 @@ memory_sources = files(
 )
 
 ir_checker_sources = files(
-  'interpret.c',
+  'interpreter/alu.c',
+  'interpreter/control.c',
+  'interpreter/cycles.c',
+  'interpreter/storage.c',
   'validator/declarations.c',
   'validator/structure.c',
   'validator/types.c',

@@ -17,7 +17,7 @@ typedef struct {
    const char *target;
    worker_pool *pool;
    uint64_t passed, failed;
-   uint64_t compared, out_of_fuel, no_verdict, skipped_dominance;
+   uint64_t compared, out_of_fuel, no_verdict, skipped_analysis;
 } replay_run;
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -62,7 +62,7 @@ static void record_result(const trial *done, void *data)
    replay->compared += verdict->executions_checked;
    replay->out_of_fuel += verdict->out_of_fuel;
    replay->no_verdict += verdict->no_verdict;
-   replay->skipped_dominance += verdict->skipped_dominance;
+   replay->skipped_analysis += verdict->skipped_analysis;
    if (replay->shared.json)
       print_as_json(done);
    else if (verdict->result != GN_PASSED)
@@ -103,9 +103,9 @@ static void print_totals(FILE *out, const replay_run *replay)
            "%ju had no verdict\n",
            replay->passed, replay->failed, replay->compared, plural(replay->compared),
            replay->out_of_fuel, plural(replay->out_of_fuel), replay->no_verdict);
-   if (replay->skipped_dominance)
-      note("the dominance oracle skipped %ju case%s above its size cap", replay->skipped_dominance,
-           plural(replay->skipped_dominance));
+   if (replay->skipped_analysis)
+      note("the analysis oracles skipped %ju case%s above their size caps",
+           replay->skipped_analysis, plural(replay->skipped_analysis));
 }
 
 HELP_FILTER(add_targets, list_targets)

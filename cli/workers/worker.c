@@ -20,8 +20,9 @@ typedef struct {
    gn_verdict verdict;
 } job;
 
-static void record_step(const char *step, void *data)
+static void record_step(const char *step, gn_shader *shader, void *data)
 {
+   (void)shader;
    worker_progress *progress = data;
    strncpy(progress->step, step, sizeof(progress->step) - 1);
 }
@@ -37,6 +38,11 @@ static void print_reproducer(gn_context *scratch, gn_case *fuzz_case, const work
       .sanitizer = "address-undefined",
       .version = GNARL_VERSION,
    };
+   /* Which allocation has a given number changes with any edit of the code. */
+   gn_foreach(step, &fuzz_case->schedule) {
+      if (gn_step_fails_allocation(step->number))
+         step->option = GN_EVERY_ALLOCATION;
+   }
    gn_print_case(stdout, fuzz_case, scratch);
    fflush(stdout);
 }
@@ -95,7 +101,7 @@ int main(void)
       if (!receive_all(WORKER_SOCKET, input, request.size))
          _exit(EXIT_FAILURE);
       job work = {.request = request, .input = input, .progress = progress};
-      record_step(LOADING_STEP, progress);
+      record_step(LOADING_STEP, NULL, progress);
       serve(&work);
       free(input);
       send_all(WORKER_SOCKET, &work.verdict, sizeof(work.verdict));

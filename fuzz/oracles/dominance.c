@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "fuzz/oracles/flood.h"
+
 enum {
    CELL_BITS = 64
 };
@@ -140,7 +142,7 @@ bool gn_check_dominance(const gn_function *function, gn_context *scratch)
    check_size(function, tree);
    check_order(function, tree);
    check_numbering(function, tree, scratch);
-   if (function->graph->block_count > GN_MAX_NAIVE_DOMINANCE_BLOCKS)
+   if (function->graph->block_count > GN_MAX_NAIVE_BLOCKS)
       return false;
    check_parents(function, tree, scratch);
    return true;

@@ -3,8 +3,6 @@
 
 #include "ir/ir.h"
 
-#define GN_MAX_NAIVE_DOMINANCE_BLOCKS 2048
-
-/* Returns false if the function is above the cap, so that only the tree's numbering could be
+/* Returns false if the function is too large, so that only the tree's numbering could be
  * checked. Fails with a rule named "dominance/...". */
 bool gn_check_dominance(const gn_function *function, gn_context *scratch);

@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 
+enum {
+   FURTHER = 16 /* times its fuel, to see what becomes of an original that ran out */
+};
+
 static gn_store_log log_of(const gn_execution *run)
 {
    return (gn_store_log){run->stores.items, run->stores.count, run->outcome == GN_FINISHED};
@@ -17,7 +21,7 @@ gn_reference gn_reference_run(void *owner, const gn_shader *shader, const gn_mem
                               uint32_t number, uint64_t fuel)
 {
    gn_execution *run = gn_interpret(owner, shader, input, fuel);
-   return (gn_reference){shader, input, number, run->outcome, log_of(run), run->fuel_used};
+   return (gn_reference){owner, shader, input, number, run->outcome, log_of(run), run->fuel_used};
 }
 
 uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale)
@@ -26,52 +30,91 @@ uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale)
                                             : reference->fuel_used;
 }
 
-/* How the original ends if it may go as far as any later form can on the same fuel. At the most, a
- * step of such a form does the work of every block of the original. */
-static gn_outcome outcome_further_on(const gn_reference *reference, gn_context *scratch)
+static gn_execution *run_further(const gn_reference *reference, gn_context *scratch)
 {
-   if (reference->outcome == GN_FINISHED)
-      return GN_FINISHED;
+   return gn_interpret_as(scratch, reference->shader, reference->input,
+                          scale_fuel(reference->fuel_used, FURTHER), GN_NOTICE_CYCLES);
+}
 
-   uint64_t fuel = scale_fuel(reference->fuel_used, reference->shader->main->graph->block_count);
-   return gn_interpret(scratch, reference->shader, reference->input, fuel)->outcome;
+static bool strays(gn_outcome outcome)
+{
+   return outcome != GN_FINISHED && outcome != GN_OUT_OF_FUEL;
 }
 
 bool gn_original_strays_later(const gn_reference *reference, gn_context *scratch)
 {
-   gn_outcome outcome = outcome_further_on(reference, scratch);
-   return outcome == GN_OUT_OF_BOUNDS || outcome == GN_USED_UNDEFINED;
+   return reference->outcome == GN_OUT_OF_FUEL && strays(run_further(reference, scratch)->outcome);
 }
 
 bool gn_original_runs_on(const gn_reference *reference, gn_context *scratch)
 {
-   return outcome_further_on(reference, scratch) == GN_OUT_OF_FUEL;
+   return reference->outcome == GN_OUT_OF_FUEL && run_further(reference, scratch)->repeats;
+}
+
+static void require_no_straying(const gn_execution *run, uint32_t input)
+{
+   static const char *const faults[][2] = {
+      [GN_OUT_OF_BOUNDS] = {"execution/out-of-bounds", "leaves a buffer or an array"},
+      [GN_USED_UNDEFINED] = {"execution/undefined", "uses an undefined value"},
+      [GN_DIVERGED] = {"execution/diverged", "diverges at a barrier"},
+   };
+
+   if (strays(run->outcome))
+      gn_fail_rule(run, faults[run->outcome][0],
+                   "input %u: the program %s, and the original does not", input,
+                   faults[run->outcome][1]);
+}
+
+/* The later form has stopped, and the original had not. */
+static void check_ending(const gn_reference *reference, const gn_execution *run,
+                         gn_context *scratch)
+{
+   gn_execution *further = run_further(reference, scratch);
+   bool stores_on = further->outcome == GN_OUT_OF_FUEL && further->stores.count > run->stores.count;
+
+   if (further->outcome == GN_FINISHED || further->repeats || stores_on)
+      require_no_straying(run, reference->number);
+   if (further->repeats)
+      gn_fail_rule(scratch, "execution/ends-early",
+                   "input %u: the program ends, and the original never does", reference->number);
+   gn_compare_stores(log_of(further), log_of(run), "execution/stores", reference->number, scratch);
+}
+
+/* The most blocks that a pass has reason to enter for one: all, and a loop over each array. */
+static uint32_t most_blocks_for_one(const gn_shader *shader)
+{
+   uint64_t count = 0;
+
+   gn_foreach_function(function, shader) {
+      count += function->graph->block_count;
+      gn_foreach(local, &function->locals)
+         count += gn_element_count(*local);
+      for (uint32_t i = 0; i < function->register_count; i++)
+         count += function->registers[i].length - 1u;
+   }
+   return (uint32_t)GN_MIN(count, UINT32_MAX);
 }
 
 void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_context *scratch)
 {
-   uint64_t fuel = gn_scaled_fuel(reference, shader->main->graph->block_count);
+   uint64_t fuel = gn_scaled_fuel(reference, most_blocks_for_one(shader));
    gn_execution *run = gn_interpret(scratch, shader, reference->input, fuel);
-   uint32_t input = reference->number;
 
-   gn_compare_stores(reference->stores, log_of(run), "execution/stores", input, scratch);
-   if (run->outcome == GN_OUT_OF_BOUNDS && !gn_original_strays_later(reference, scratch))
-      gn_fail_rule(scratch, "execution/out-of-bounds",
-                   "input %u: the program leaves a buffer, and the original does not", input);
-   if (run->outcome == GN_USED_UNDEFINED && !gn_original_strays_later(reference, scratch))
-      gn_fail_rule(scratch, "execution/undefined",
-                   "input %u: the program uses an undefined value, and the original does not",
-                   input);
-   if (run->outcome == GN_FINISHED && gn_original_runs_on(reference, scratch))
-      gn_fail_rule(scratch, "execution/ends-early",
-                   "input %u: the program ends, and the original runs on", input);
+   gn_compare_stores(reference->stores, log_of(run), "execution/stores", reference->number,
+                     scratch);
    if (reference->outcome == GN_FINISHED) {
+      require_no_straying(run, reference->number);
       if (run->outcome == GN_OUT_OF_FUEL)
          gn_fail_rule(scratch, "execution/endless",
                       "input %u: still running after %" PRIu64
                       " blocks; it used to end after %" PRIu64,
-                      input, fuel, reference->fuel_used);
-      reference->fuel_used = run->fuel_used;
+                      reference->number, fuel, reference->fuel_used);
+   } else if (run->outcome != GN_OUT_OF_FUEL) {
+      check_ending(reference, run, scratch);
+      reference->outcome = run->outcome;
+      reference->stores = log_of(run);
+      gn_give(reference->owner, run->stores.items);
    }
+   reference->fuel_used = run->fuel_used;
    gn_free(run);
 }

@@ -5,6 +5,7 @@
 
 /* What the original did on one input. It borrows the shader and the input. */
 typedef struct {
+   void *owner; /* of the stores */
    const gn_shader *shader;
    const gn_memory *input;
    uint32_t number; /* of the input, for messages */
@@ -27,11 +28,14 @@ static inline bool gn_gives_verdict(const gn_reference *reference)
  * original did not finish, more fuel would not settle anything, and it gets as much as that had. */
 uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale);
 
-/* Whether the original, had it not run out of fuel, would have left a buffer or used an undefined
- * value. A form that gets further on its fuel is not to blame for doing so. */
+/* Whether the original, given more fuel, is seen to leave a buffer, use an undefined value or
+ * diverge. A form that gets further on its fuel is not to blame for doing so. */
 bool gn_original_strays_later(const gn_reference *reference, gn_context *scratch);
-/* Whether the original is still running well past where any later form's fuel can take it. */
+/* Whether the original is proven never to end. That it runs long proves nothing, since a pass may
+ * remove a finite loop of any length. */
 bool gn_original_runs_on(const gn_reference *reference, gn_context *scratch);
 
-/* Interprets a valid later form. Fails with a rule named "execution/...". */
+/* Interprets a valid later form. If that comes to an end which the original had no fuel to reach,
+ * the reference takes on its outcome, and so may cease to give a verdict. Fails with a rule named
+ * "execution/...". */
 void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_context *scratch);

@@ -11,9 +11,12 @@ typedef struct {
 } gn_owned_node;
 
 typedef struct {
+   size_t bytes;
    uint32_t count;
    gn_owned_node items[];
 } gn_inventory;
 
 /* Lists `root` and all below it. The result is one node; `owner` must not be in that tree. */
 gn_inventory *gn_take_inventory(void *owner, const void *root);
+/* How many those are. */
+size_t gn_count_nodes(const void *root);

@@ -11,6 +11,7 @@
 #include "fuzz/oracles/balance.h"
 #include "fuzz/round_trip.h"
 #include "fuzz/targets/target.h"
+#include "ir/formats/binary.h"
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
 
@@ -44,7 +45,8 @@ static void read_text(gn_context *scratch, void *data)
    for (gn_loaded loaded; gn_load_next(scratch, &loader, &loaded); input->accepted++) {
       gn_case *fuzz_case = loaded.fuzz_case;
       gn_text text = check_case(scratch, fuzz_case);
-      fuzz_case->shader = gn_through_binary(fuzz_case, fuzz_case->shader, scratch);
+      gn_span binary = gn_shader_as_bytes(scratch, fuzz_case->shader);
+      fuzz_case->shader = gn_shader_decode(fuzz_case, binary.bytes, binary.size);
       require_same(scratch, text, gn_case_as_text(scratch, fuzz_case));
    }
 }

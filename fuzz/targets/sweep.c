@@ -10,5 +10,5 @@ const gn_target gn_target_sweep = {
    .name = "sweep",
    .summary = "Who owns what, through passes and sweeps, with no backend",
    .plan = plan,
-   .oracles = GN_ORACLE_OWNERSHIP | GN_ORACLE_DOMINANCE | GN_ORACLE_EXECUTION,
+   .oracles = GN_ORACLE_OWNERSHIP | GN_ORACLE_ANALYSES | GN_ORACLE_EXECUTION,
 };

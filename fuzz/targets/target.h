@@ -3,12 +3,13 @@
 
 #include "fuzz/schedule.h"
 
-/* The validator, and the checks of machine code, are part of every target. */
+/* The validator, balance, the budget, the checks of machine code, and what a case's own settings
+ * ask for, are part of every target. */
 typedef enum {
    GN_ORACLE_EXECUTION = 1 << 0,
    GN_ORACLE_STRUCTURE = 1 << 1, /* the edge proof, and that the result is structured */
-   GN_ORACLE_DOMINANCE = 1 << 2,
-   GN_ORACLE_OWNERSHIP = 1 << 3, /* scratch, pointer audit and census; balance is always on */
+   GN_ORACLE_ANALYSES = 1 << 2,
+   GN_ORACLE_OWNERSHIP = 1 << 3, /* scratch, the audits, independence and census */
    GN_ALL_ORACLES = (1 << 4) - 1,
 } gn_oracle;
 

@@ -189,7 +189,7 @@ static bool runs_differently(gn_context *heap, const gn_shader *original, const 
       uint32_t in[PATH_LENGTH], out = 0;
       for (uint32_t i = 0, rest = path; i < PATH_LENGTH; i++, rest /= CHOICES)
          in[i] = rest % CHOICES;
-      gn_memory memory = {{{in, PATH_LENGTH}, {&out, 1}}};
+      gn_memory memory = {.buffers = {{in, PATH_LENGTH}, {&out, 1}}};
       const gn_execution *before = gn_interpret(scratch, original, &memory, 20);
       if (before->outcome == GN_FINISHED)
          differs = gn_interpret(scratch, changed, &memory, 400)->memory.buffers[1].words[0] !=

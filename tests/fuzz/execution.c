@@ -57,7 +57,7 @@ static void run_faster_form(gn_context *scratch, void *data)
 
 static void a_form_may_get_to_where_the_original_would_have_strayed(void **state)
 {
-   must_succeed(*state, run_faster_form, &(gn_memory){{{(uint32_t[12]){0}, 12}}});
+   must_succeed(*state, run_faster_form, &(gn_memory){.buffers = {{(uint32_t[12]){0}, 12}}});
 }
 
 int main(void)

@@ -85,7 +85,7 @@ static void tally_runs(gn_context *heap, tally *total, const gn_case *fuzz_case)
 static void tally_program(gn_context *heap, tally *total, gn_function *function)
 {
    const gn_graph *graph = function->graph;
-   gn_shape shape = gn_measure_shape(function, heap);
+   gn_shape shape = gn_measure_shape(function->shader, heap);
    bool named = false;
    gn_foreach_block(block, function) {
       gn_foreach_instr(instr, block) {

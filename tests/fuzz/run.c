@@ -21,40 +21,26 @@
 typedef void damage(gn_shader *shader);
 
 typedef struct {
-   gn_context *place;
    const char *step;
    damage *apply;
 } plot;
 
-/* The one that has blocks. */
-static gn_shader *shader_under(gn_context *place)
-{
-   gn_inventory *inventory = gn_take_inventory(gn_owner_of(place), place);
-   gn_shader *shader = NULL;
-
-   for (uint32_t i = 0; i < inventory->count; i++) {
-      if (inventory->items[i].kind == GN_KIND_GRAPH)
-         shader = ((gn_function *)gn_owner_of(inventory->items[i].node))->shader;
-   }
-   gn_free(inventory);
-   return shader;
-}
-
-static void on_step(const char *step, void *data)
+static void on_step(const char *step, gn_shader *shader, void *data)
 {
    const plot *p = data;
    if (strcmp(step, p->step) == 0)
-      p->apply(shader_under(p->place));
+      p->apply(shader);
 }
 
 static gn_verdict run_damaged(gn_context *heap, const gn_case *fuzz_case, const char *step,
                               damage *apply)
 {
-   plot p = {gn_context_create(heap), step, apply};
+   gn_context *place = gn_context_create(heap);
+   plot p = {step, apply};
    gn_verdict verdict =
-      gn_run_case(p.place, fuzz_case, &(gn_run_options){.on_step = on_step, .data = &p});
+      gn_run_case(place, fuzz_case, &(gn_run_options){.on_step = on_step, .data = &p});
 
-   assert_null(gn_first_child(p.place));
+   assert_null(gn_first_child(place));
    return verdict;
 }
 
@@ -184,8 +170,9 @@ static void faults_are_found_at_their_step(void **state)
       {leave_info_beside, "end", "", "end.balance.leak", "info record"},
       {free_name, "sweep", "", "sweep.pointer-audit.freed-name",
        "a freed name (owner: instruction) is still pointed to by the isub instruction"},
-      {share_name, "sweep", "", "sweep.census.name", "has 6 of kind name"},
-      {oversize_name, "sweep", "", "sweep.census.name", "has 7 of kind name"},
+      {share_name, "sweep", "", "sweep.ownership.name",
+       "the constant, at byte 32, has the wrong owner (owner: constant)"},
+      {oversize_name, "sweep", "", "sweep.census.name", "has 8 of kind name"},
    };
 
    for (size_t i = 0; i < GN_COUNT_OF(faults); i++) {
@@ -237,12 +224,13 @@ static void every_step_passes_and_is_counted(void **state)
    assert_int_equal(verdict.finished, 1);
    assert_int_equal(verdict.out_of_fuel, 1);
    assert_int_equal(verdict.no_verdict, 1);
-   assert_int_equal(verdict.executions_checked, 2 * (fuzz_case->schedule.count + 1));
+   assert_int_equal(verdict.executions_checked, 2 * (fuzz_case->schedule.count - 3));
    assert_string_equal(text_of(*state, fuzz_case->shader), before);
 }
 
-static void note_step(const char *step, void *steps)
+static void note_step(const char *step, gn_shader *shader, void *steps)
 {
+   (void)shader;
    size_t length = strlen(steps);
    snprintf((char *)steps + length, 200 - length, "%s ", step);
 }

@@ -1,0 +1,35 @@
+#include "fuzz/oracles/independence.h"
+
+#include "fuzz/oracles/links.h"
+
+#define RULE_FOR_KIND(id, name) "independence/shared " name,
+static const char *const rules[] = {GN_KINDS(RULE_FOR_KIND)};
+
+/* A borrowed info record counts too. A shader's tree is never more than a few levels deep. */
+static bool is_part_of(const void *node, const gn_shader *shader)
+{
+   while (node && node != shader && !(shader->borrows_info && node == shader->info))
+      node = gn_owner_of(node);
+   return node != NULL;
+}
+
+static void keep_out(const gn_shader *from, const gn_shader *to, const char *whose,
+                     gn_context *scratch)
+{
+   gn_links links = gn_find_links(scratch, gn_take_inventory(scratch, from));
+
+   gn_foreach(link, &links) {
+      if (!is_part_of(link->target, to))
+         continue;
+      gn_kind kind = gn_kind_of(link->target);
+      gn_fail_rule(scratch, rules[kind], "the %s's %s (owner: %s) is pointed to by %s in the other",
+                   whose, gn_kind_name(kind), gn_kind_name(gn_kind_of(gn_owner_of(link->target))),
+                   gn_describe_source(link).text);
+   }
+}
+
+void gn_check_independence(const gn_shader *source, const gn_shader *copy, gn_context *scratch)
+{
+   keep_out(copy, source, "source", scratch);
+   keep_out(source, copy, "copy", scratch);
+}

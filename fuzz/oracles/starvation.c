@@ -1,0 +1,84 @@
+#include "fuzz/oracles/starvation.h"
+
+#include <inttypes.h>
+
+#include "ir/memory/heap.h"
+#include "ir/validate.h"
+
+typedef struct {
+   gn_subject subject;
+   gn_step step;
+   uint64_t number; /* among the step's allocations, of the first that fails */
+   bool once;
+} trial;
+
+static void take_step_starved(gn_context *scratch, void *data)
+{
+   trial *t = data;
+   gn_heap_probe *probe = gn_heap_probe_of(scratch);
+
+   probe->first_failure = probe->allocations + t->number;
+   probe->end_of_failures = t->once ? probe->first_failure + 1 : UINT64_MAX;
+   gn_take_step(&t->subject, t->step, scratch);
+}
+
+/* Returns false if the step made too few allocations to come to the one that fails. */
+static bool meets_failure(trial *t, gn_context *scratch)
+{
+   gn_heap_probe *probe = gn_heap_probe_of(scratch);
+   gn_error error;
+   bool succeeded = gn_try(scratch, take_step_starved, t, &error);
+
+   probe->end_of_failures = 0;
+   if (!succeeded && error.failure != GN_OUT_OF_MEMORY)
+      gn_raise(scratch, &error);
+   if (succeeded && probe->allocations > probe->first_failure)
+      gn_fail_rule(scratch, "allocation-failure/ignored",
+                   "allocation %" PRIu64 " failed, and the step reports success", t->number);
+   return !succeeded;
+}
+
+/* A copy that was cut short stays with the owner that it was meant for. */
+static void check_remains(const trial *t, gn_context *scratch)
+{
+   for (const void *node = gn_first_child(t->subject.home); node; node = gn_next_sibling(node)) {
+      if (gn_kind_of(node) != GN_KIND_SHADER && gn_kind_of(node) != GN_KIND_CONTEXT)
+         gn_fail_rule(scratch, "allocation-failure/leak",
+                      "allocation %" PRIu64 " failed, and a node (%s) is left beside the shader",
+                      t->number, gn_kind_name(gn_kind_of(node)));
+   }
+   if (!gn_step_pass(t->step.number))
+      gn_validate(t->subject.shader, scratch, NULL);
+}
+
+static bool try_once(trial *t, const gn_shader *shader, gn_context *outer)
+{
+   size_t nodes = gn_heap_live_nodes(outer);
+   gn_context *scratch = gn_context_create(outer);
+
+   t->subject = gn_subject_create(scratch, shader);
+   bool failed = meets_failure(t, scratch);
+   if (failed)
+      check_remains(t, scratch);
+   gn_free(scratch);
+   if (gn_heap_live_nodes(outer) != nodes)
+      gn_fail_rule(outer, "allocation-failure/leak",
+                   "allocation %" PRIu64
+                   " failed, and not all went with the shader and its context",
+                   t->number);
+   return failed;
+}
+
+void gn_check_starvation(const gn_shader *shader, gn_step step, gn_step failure,
+                         uint64_t allocations, gn_context *scratch)
+{
+   trial t = {.step = step, .once = failure.number == GN_STEP_FAIL_ONCE};
+
+   if (failure.option != GN_EVERY_ALLOCATION) {
+      t.number = failure.option % GN_MAX(allocations, 1);
+      try_once(&t, shader, scratch);
+      return;
+   }
+   while (try_once(&t, shader, scratch))
+      t.number++;
+}
