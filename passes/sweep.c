@@ -17,12 +17,19 @@ static void free_children_except(void *owner, const void *first, const void *sec
    }
 }
 
+/* For a node that owns nothing. It may be NULL. */
+static void keep_leaf(void *owner, void *node)
+{
+   if (node)
+      free_children_except(gn_give(owner, node), NULL, NULL);
+}
+
 /* Returns the list, without its spare room. */
 static void *keep_list(void *owner, void *items, size_t size)
 {
    if (size == 0)
       return NULL;
-   gn_give(owner, items);
+   keep_leaf(owner, items);
    return gn_size_of(items) > size ? gn_resize(items, size) : items;
 }
 
@@ -62,14 +69,16 @@ static void sweep_function(gn_function *function, gn_context *garbage)
       gn_kind kind = gn_kind_of(child);
       if (kind == GN_KIND_INSTR || kind == GN_KIND_CONSTANT)
          sweep_instr(function, child);
-      else if (kind != GN_KIND_BLOCK || !is_in_function(function, child))
+      else if (kind == GN_KIND_BLOCK && is_in_function(function, child))
+         free_children_except(child, NULL, NULL);
+      else
          gn_give(garbage, child); /* not freed yet: an instruction may still ask about its block */
    }
 
-   gn_give(function, function->name);
-   gn_give(function, function->graph);
-   gn_give(function, function->blocks);
-   gn_give(function, function->outline);
+   keep_leaf(function, function->name);
+   keep_leaf(function, function->graph);
+   keep_leaf(function, function->blocks);
+   keep_leaf(function, function->outline);
    function->registers =
       keep_list(function, function->registers, function->register_count * sizeof(gn_register));
    keep_variables(function, &function->parameters);
@@ -81,7 +90,7 @@ static bool sweep(gn_shader *shader, gn_context *scratch)
    gn_adopt(scratch, shader);
    if (!shader->borrows_info)
       free_children_except(gn_give(shader, shader->info), shader->info->name, shader->info->label);
-   gn_give(shader, shader->constant_data);
+   keep_leaf(shader, shader->constant_data);
    keep_variables(shader, &shader->globals);
 
    shader->formats =

@@ -36,6 +36,7 @@ unit_tests = [
   'ir/binary',
   'ir/clone',
   'ir/dominance',
+  'ir/evaluate',
   'ir/export',
   'ir/interpret',
   'ir/memory',

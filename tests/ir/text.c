@@ -35,6 +35,7 @@ static void printed_text_reads_back_unchanged(void **state)
       "b3:\n"
       "   return\n"
       "}\n",
+      every_feature,
    };
    for (size_t i = 0; i < GN_COUNT_OF(samples); i++)
       assert_string_equal(text_of(*state, shader_from(*state, samples[i])), samples[i]);
@@ -83,6 +84,21 @@ static void bad_text_gets_a_position_and_a_cause(void **state)
       {GOTOS "jump b1\nb1:\n%0 = phi i32 b1: %0\nreturn\n}", "6:1: b1 does not lead to this"},
       {GOTOS "b1:", "4:1: the block above must end in"},
       {GOTOS "return", "4:7: expected '}', found the end of the file"},
+      {GOTOS "%0 = undef i32x2\n%1 = mov i32 %0\nreturn\n}",
+       "5:1: operand 0 has 2 lanes, and mov reads 1"},
+      {GOTOS "%0 = undef i32x2\n%1 = mov i32 %0[z]\nreturn\n}", "5:1: mov in b0 reads a lane"},
+      {GOTOS "%0 = undef i32x2\n%1 = mov i32 %0[q]", "5:17: expected one to four of the letters"},
+      {GOTOS "%0 = undef i8\n%1 = fneg i8 %0\nreturn\n}", "5:1: fneg in b0 is not defined for"},
+      {GOTOS "%0 = const i8 256", "4:15: 256 is too large"},
+      {GOTOS "%0 = const i64 1.5", "4:16: expected a whole number"},
+      {GOTOS "call function0\nreturn\n}", "4:1: call in b0 must name a later function"},
+      {GOTOS "return\n}\nfunction f {\nb0:\ncall function2\nreturn\n}",
+       "8:1: in function1, call in b0 names number 2"},
+      {"shader s\nthreads 8 9 1", "2:11: 9 is too large"},
+      {"shader s\nbuffers 1\nbuffers 2", "3:1: 'buffers' is given twice"},
+      {"shader s\nprivate g1 i32", "2:9: the next to declare is g0"},
+      {"shader s\nprivate g0 i32[0]", "2:16: the length of this axis must be at least 1"},
+      {"shader s\nprivate g0 i32[2] = {1}", "2:23: expected ','"},
       {TREE "break\n}", "4:1: a break must be in a loop"},
       {TREE "loop {\n}\n}", "5:1: a function or loop must begin with"},
       {TREE "return\nb1:\nreturn\n}", "5:1: nothing may follow"},

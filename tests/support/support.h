@@ -20,6 +20,9 @@ int destroy_heap(void **state);
 void must_succeed(gn_context *heap, gn_task *task, void *data);
 gn_error must_fail(gn_context *heap, gn_task *task, void *data);
 
+/* A shader that uses each kind of declaration, exactly as it prints. */
+extern const char every_feature[];
+
 /* Text that begins with `shader`, or a .cfg graph, which gets the standard body. */
 gn_shader *shader_from(gn_context *heap, const char *text);
 char *text_of(gn_context *heap, const gn_shader *shader);
