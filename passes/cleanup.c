@@ -1,9 +1,9 @@
-/* Runs copy-prop, fold, cse, remove-phis and dce until none has anything to do.
+/* Runs the exact optimisations until none has anything to do.
  *
- * One walk applies all their rules, and meets a value only after its operands, so a chain of any
- * length in which one rule enables the next settles at once. Only a phi on a cycle is met before
- * its operands, so only the removal of one calls for another round. Dead code hinders no rule, and
- * goes last.
+ * One walk applies the rules of copy-prop, fold, algebraic, cse and remove-phis. It meets a value
+ * only after its operands, so a chain of any length in which one rule enables the next settles at
+ * once. Only a phi on a cycle is met before its operands. Dead code hinders no rule. So only the
+ * removal of such a phi, of a variable or of control flow calls for another round.
  */
 
 #include "passes/pass.h"
@@ -18,42 +18,55 @@ static gn_instr *all_rules(gn_function *function, gn_instr *instr, void *table)
 {
    if (instr->op == GN_OP_PHI)
       return gn_phi_rule(function, instr, NULL);
-   if (instr->op == GN_OP_MOV)
-      return gn_copy_rule(function, instr, NULL);
 
-   uint32_t index_count = function->index_count;
-   gn_instr *value = gn_fold_rule(function, instr, NULL);
-   bool has_been_seen = value != instr && value->index < index_count;
-   return has_been_seen ? value : gn_cse_rule(function, value, table);
-}
-
-static bool has_trivial_phi(gn_function *function)
-{
-   gn_foreach_block(block, function) {
-      gn_foreach_phi(phi, block) {
-         if (gn_phi_rule(function, phi, NULL) != phi)
-            return true;
-      }
+   gn_instr *value = instr;
+   if (instr->operand_count && gn_op_is(instr->op, GN_ALU | GN_STEADY)) {
+      value = gn_copy_rule(function, instr, NULL);
+      if (value == instr)
+         value = gn_fold_rule(function, instr, NULL);
+      if (value == instr)
+         value = gn_algebraic_rule(function, instr, NULL);
    }
-   return false;
+   return value == instr ? gn_cse_rule(function, instr, table) : value;
 }
 
-static bool clean_up(gn_function *function, gn_context *scratch)
+static bool apply_rules(gn_function *function, gn_context *scratch)
+{
+   return gn_simplify(function, all_rules, gn_value_table_create(scratch, function));
+}
+
+static const gn_pass rules = {
+   .run = apply_rules,
+   .keeps = GN_ANALYSIS_DOMINANCE | GN_ANALYSIS_LOOPS,
+};
+
+static const struct {
+   const gn_pass *pass;
+   bool enables_earlier;
+} steps[] = {
+   {&rules, false},
+   {&gn_pass_remove_phis, true},
+   {&gn_pass_dce, false},
+   {&gn_pass_vars_to_ssa, true},
+   {&gn_pass_remove_variables, true},
+};
+
+static bool clean_up(gn_shader *shader, gn_context *scratch)
 {
    bool progress = false, again = true;
    for (unsigned round = 0; again && round < MAX_ROUNDS; round++) {
-      gn_context *working = gn_context_create(scratch);
-      progress |= gn_simplify(function, all_rules, gn_value_table_create(working, function));
-      again = gn_remove_redundant_phis(function, working) || has_trivial_phi(function);
-      progress |= again;
-      gn_free(working);
+      again = false;
+      for (size_t i = 0; i < GN_COUNT_OF(steps); i++) {
+         bool changed = gn_run_pass(steps[i].pass, shader, scratch);
+         progress |= changed;
+         again |= changed && steps[i].enables_earlier;
+      }
    }
-   return gn_pass_dce.run(function, scratch) || progress;
+   return progress;
 }
 
 const gn_pass gn_pass_cleanup = {
    .name = "cleanup",
-   .summary = "Run copy-prop, fold, cse, remove-phis and dce to a fixed point",
-   .run = clean_up,
-   .keeps = GN_ANALYSIS_DOMINANCE,
+   .summary = "Run the exact optimisations to a fixed point",
+   .run_on_shader = clean_up,
 };

@@ -1,12 +1,74 @@
-/* Replaces each mov by its operand. */
+/* Makes operands read what a `mov` or a `vec` only passes on.
+ *
+ * Only ALU instructions have swizzles, so a copy that rearranges lanes stays for any other user.
+ */
 
+#include "ir/builder.h"
 #include "passes/pass.h"
 #include "passes/simplify.h"
+#include "passes/source.h"
+
+/* Steps back through one copy. A `vec` must have all the lanes from one value. */
+static bool look_through(gn_source *source, unsigned lanes)
+{
+   const gn_instr *copy = source->value;
+   if (copy->op == GN_OP_MOV) {
+      *source = gn_source_operand(*source, 0, lanes);
+      return true;
+   }
+   if (copy->op != GN_OP_VEC)
+      return false;
+
+   gn_source origin = gn_whole(gn_operand(copy, source->swizzle[0]));
+   for (unsigned lane = 0; lane < lanes; lane++) {
+      const gn_use *use = &copy->operands[source->swizzle[lane]];
+      if (use->value != origin.value)
+         return false;
+      origin.swizzle[lane] = use->swizzle[0];
+   }
+   *source = origin;
+   return true;
+}
+
+static gn_instr *with_original_operands(gn_function *function, gn_instr *instr)
+{
+   gn_source sources[GN_MAX_LANES];
+   bool changed = false;
+   gn_foreach_operand(use, instr) {
+      sources[use->position] = gn_source_of(use);
+      changed |= look_through(&sources[use->position], gn_lanes_read(instr, use->position));
+   }
+   if (!changed)
+      return instr;
+
+   gn_instr *copy = gn_instr_copy(function, instr);
+   gn_foreach_operand(use, copy)
+      gn_set_source(use, sources[use->position]);
+   gn_instr_insert(copy, instr->block, instr);
+   return copy;
+}
 
 gn_instr *gn_copy_rule(gn_function *function, gn_instr *instr, void *data)
 {
-   (void)function, (void)data;
-   return instr->op == GN_OP_MOV ? gn_operand(instr, 0) : instr;
+   (void)data;
+   if (!gn_op_is(instr->op, GN_ALU))
+      return instr;
+
+   gn_source source = gn_whole(instr);
+   bool is_copy = look_through(&source, instr->type.lanes);
+   if (is_copy && gn_is_whole(source, instr->type.lanes))
+      return source.value;
+   if (is_copy && instr->op == GN_OP_VEC) {
+      gn_builder builder = gn_before(function, instr);
+      gn_instr *move = gn_build_swizzle(&builder, source.value, source.swizzle, instr->type.lanes);
+      gn_instr_set_name(move, instr->name);
+      return move;
+   }
+   gn_foreach_operand(use, instr) {
+      if (use->value->op == GN_OP_MOV || use->value->op == GN_OP_VEC)
+         return with_original_operands(function, instr);
+   }
+   return instr;
 }
 
 static bool propagate_copies(gn_function *function, gn_context *scratch)
@@ -17,7 +79,7 @@ static bool propagate_copies(gn_function *function, gn_context *scratch)
 
 const gn_pass gn_pass_copy_prop = {
    .name = "copy-prop",
-   .summary = "Replace each mov by its operand",
+   .summary = "Make operands read what a mov or a vec only passes on",
    .run = propagate_copies,
-   .keeps = GN_ANALYSIS_DOMINANCE,
+   .keeps = GN_ANALYSIS_DOMINANCE | GN_ANALYSIS_LOOPS,
 };

@@ -4,21 +4,35 @@
 
 #include "ir/ir.h"
 
-/* Returns a value that can stand for `instr` and is available there, or `instr` itself. */
+/* Returns a value that can stand for `instr` and is available there, or `instr` itself. What it
+ * makes for that value it inserts just ahead of `instr`. */
 typedef gn_instr *gn_rule(gn_function *function, gn_instr *instr, void *data);
 
-/* Replaces each instruction by what `rule` returns for it, and tells whether any changed.
+/* A rule may peel one step off a chain, which any number of instructions can share. */
+#define GN_MAX_REWRITES 32
+
+/* Replaces each instruction by what `rule` returns for it, and tells whether any changed. What the
+ * rule makes is put to it in turn, up to GN_MAX_REWRITES times in a row.
  * Blocks are taken in preorder of the dominator tree, so only a phi has operands that the rule has
- * yet to see, and no use is moved twice. Inline, so that the rule is too. */
+ * yet to see. Inline, so that the rule is too. */
 static inline bool gn_simplify(gn_function *function, gn_rule *rule, void *data)
 {
    const uint32_t *preorder = gn_dominance_of(function)->preorder;
    bool progress = false;
    for (uint32_t i = 0; i < function->graph->block_count; i++) {
-      gn_foreach_instr_safe(instr, function->blocks[preorder[i]]) {
-         gn_instr *value = rule(function, instr, data);
-         if (value != instr) {
+      gn_block *block = function->blocks[preorder[i]];
+      gn_foreach_instr_safe(original, block) {
+         unsigned rewrites = 0;
+         for (gn_instr *instr = original; instr != original_next && rewrites < GN_MAX_REWRITES;) {
+            gn_instr *const *place = instr->previous ? &instr->previous->next : &block->first;
+            gn_instr *value = rule(function, instr, data);
+            if (value == instr) {
+               instr = instr->next;
+               continue;
+            }
             gn_instr_replace(instr, value);
+            instr = *place;
+            rewrites++;
             progress = true;
          }
       }
@@ -26,13 +40,18 @@ static inline bool gn_simplify(gn_function *function, gn_rule *rule, void *data)
    return progress;
 }
 
-/* These need no data. A constant that gn_fold_rule makes is inserted ahead of `instr`. */
-gn_rule gn_copy_rule, gn_fold_rule, gn_phi_rule;
+/* These need no data. */
+gn_rule gn_copy_rule, gn_fold_rule, gn_algebraic_rule, gn_phi_rule;
 
 /* Its data is a table from gn_value_table_create, which serves for one walk. */
 gn_rule gn_cse_rule;
 typedef struct gn_value_table gn_value_table;
 gn_value_table *gn_value_table_create(void *owner, const gn_function *function);
 
+/* Whether two instructions that are not phis do the same to the same operands, `exact` aside. */
+bool gn_same_operation(const gn_instr *a, const gn_instr *b);
+
 /* Replaces each reachable phi that only one value can reach, through whatever other phis. */
 bool gn_remove_redundant_phis(gn_function *function, gn_context *scratch);
+/* Replaces each phi of equal moves, or of equal constants, by one more of them. */
+bool gn_merge_equal_sources(gn_function *function);
