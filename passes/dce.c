@@ -57,5 +57,5 @@ const gn_pass gn_pass_dce = {
    .name = "dce",
    .summary = "Remove instructions whose results are never needed",
    .run = remove_dead_code,
-   .keeps = GN_ANALYSIS_DOMINANCE,
+   .keeps = GN_ANALYSIS_DOMINANCE | GN_ANALYSIS_LOOPS,
 };

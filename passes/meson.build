@@ -1,4 +1,5 @@
 passes_sources = files(
+  'algebraic.c',
   'bypass.c',
   'cleanup.c',
   'copy_prop.c',
@@ -6,8 +7,11 @@ passes_sources = files(
   'dce.c',
   'fold.c',
   'from_ssa.c',
+  'gather_info.c',
   'pass.c',
   'remove_phis.c',
+  'remove_variables.c',
+  'renumber.c',
   'rewrites.c',
   'structurize.c',
   'structurize_dispatch.c',
@@ -21,4 +25,5 @@ passes_sources = files(
   'structurizer/structure.c',
   'sweep.c',
   'to_ssa.c',
+  'vars_to_ssa.c',
 )

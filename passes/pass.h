@@ -6,8 +6,9 @@
 typedef struct {
    const char *name;
    const char *summary;
-   /* One of these is set; `run` is called on each function. It returns whether it changed the program. `scratch` is freed when it
-    * returns; anything else that it allocates must become part of the program. */
+   /* One of these is set; `run` is called on each function. It returns whether it changed the
+    * program. `scratch` is freed when it returns; anything else that it allocates must become part
+    * of the program. */
    bool (*run)(gn_function *function, gn_context *scratch);
    bool (*run_on_shader)(gn_shader *shader, gn_context *scratch);
    unsigned keeps; /* gn_analysis: what is still valid after a change */
@@ -25,7 +26,12 @@ typedef struct {
    X(remove_phis, 7)          \
    X(fold, 8)                 \
    X(cse, 9)                  \
-   X(cleanup, 10)
+   X(cleanup, 10)             \
+   X(algebraic, 18)           \
+   X(algebraic_inexact, 19)   \
+   X(vars_to_ssa, 20)         \
+   X(remove_variables, 21)    \
+   X(gather_info, 22)
 
 #define GN_DECLARE_PASS(id, number) extern const gn_pass gn_pass_##id;
 GN_PASSES(GN_DECLARE_PASS)

@@ -10,6 +10,7 @@
  * that never needed it, which after a jump out of a deep nest is the whole nest.
  */
 
+#include "ir/builder.h"
 #include "passes/pass.h"
 #include "passes/simplify.h"
 
@@ -160,15 +161,63 @@ bool gn_remove_redundant_phis(gn_function *function, gn_context *scratch)
    return progress;
 }
 
+/* One of the phi's sources, if they are all the same constant or the same move; otherwise NULL. */
+static const gn_instr *common_source(const gn_function *function, const gn_instr *phi)
+{
+   const gn_instr *first = NULL;
+   gn_foreach_operand(use, phi) {
+      if (!counts(function, phi, use))
+         continue;
+      if (first ? !gn_same_operation(first, use->value)
+                : use->value->op != GN_OP_MOV && use->value->op != GN_OP_CONST)
+         return NULL;
+      first = first ? first : use->value;
+   }
+   return first;
+}
+
+/* None of the sources need dominate the phi, but what a move reads dominates them all. */
+static gn_instr *repeat_source(gn_builder *after_phis, const gn_instr *source, const char *name)
+{
+   gn_instr *copy = gn_instr_copy(after_phis->function, source);
+   gn_foreach_operand(use, copy)
+      gn_use_set(use, gn_operand(source, use->position));
+   gn_instr_set_name(copy, name);
+   gn_instr_insert(copy, after_phis->block, after_phis->before);
+   return copy;
+}
+
+static bool remove_trivial_phis(gn_function *function, gn_block *block)
+{
+   gn_builder after_phis = {0};
+   bool progress = false;
+   gn_foreach_phi(phi, block) {
+      gn_instr *value = gn_phi_rule(function, phi, NULL);
+      const gn_instr *source = value == phi ? common_source(function, phi) : NULL;
+      if (source && gn_is_reachable(function->dominance, block->index)) {
+         after_phis = after_phis.block ? after_phis : gn_at_start(function, block);
+         value = repeat_source(&after_phis, source, phi->name);
+      }
+      if (value != phi) {
+         gn_instr_replace(phi, value);
+         progress = true;
+      }
+   }
+   return progress;
+}
+
 static bool remove_phis(gn_function *function, gn_context *scratch)
 {
    bool progress = gn_remove_redundant_phis(function, scratch);
-   return gn_simplify(function, gn_phi_rule, NULL) || progress;
+   const uint32_t *preorder = gn_dominance_of(function)->preorder;
+   for (uint32_t i = 0; i < function->graph->block_count; i++)
+      progress |= remove_trivial_phis(function, function->blocks[preorder[i]]);
+   return progress;
 }
 
 const gn_pass gn_pass_remove_phis = {
    .name = "remove-phis",
    .summary = "Remove phis, and cycles of phis, that merge nothing",
    .run = remove_phis,
-   .keeps = GN_ANALYSIS_DOMINANCE,
+   .keeps = GN_ANALYSIS_DOMINANCE | GN_ANALYSIS_LOOPS,
 };

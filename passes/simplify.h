@@ -53,5 +53,3 @@ bool gn_same_operation(const gn_instr *a, const gn_instr *b);
 
 /* Replaces each reachable phi that only one value can reach, through whatever other phis. */
 bool gn_remove_redundant_phis(gn_function *function, gn_context *scratch);
-/* Replaces each phi of equal moves, or of equal constants, by one more of them. */
-bool gn_merge_equal_sources(gn_function *function);

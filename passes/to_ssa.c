@@ -1,4 +1,4 @@
-/* Turns registers into SSA values.
+/* Turns registers into SSA values. Arrays of registers, and any that are indexed, stay.
  *
  * Each read looks backwards for its value, so a phi is made only where the register is live. The
  * search climbs the dominator tree past all that cannot write the register (bypass.h), and so costs
@@ -6,10 +6,15 @@
  * a phi, whose operands are searched for in turn. Those that merge nothing are removed at the end.
  */
 
+#include "passes/to_ssa.h"
+
+#include <string.h>
+
 #include "ir/builder.h"
 #include "ir/memory/map.h"
 #include "passes/bypass.h"
 #include "passes/pass.h"
+#include "passes/renumber.h"
 #include "passes/simplify.h"
 
 typedef struct {
@@ -32,6 +37,7 @@ typedef struct {
    gn_context *scratch;
    const gn_dominance *dominance;
    const gn_bypass *bypass;
+   const bool *stays; /* by register */
    register_history *registers;
    GN_VECTOR(made_value) made;
    gn_map *made_at; /* a phi by register and place; a zero by GN_NONE and type */
@@ -41,7 +47,7 @@ static void collect_writes(construction *ssa)
 {
    for (uint32_t place = 0; place < ssa->function->graph->block_count; place++) {
       gn_foreach_instr(instr, ssa->function->blocks[ssa->dominance->preorder[place]]) {
-         if (instr->op == GN_OP_WRITE)
+         if (instr->op == GN_OP_WRITE && !ssa->stays[instr->immediate])
             gn_push(ssa->scratch, &ssa->registers[instr->immediate].writes,
                     (register_write){instr, place});
       }
@@ -123,17 +129,33 @@ static void replace_reads(construction *ssa)
       gn_foreach_instr_safe(instr, ssa->function->blocks[ssa->dominance->preorder[place]]) {
          if (instr->op == GN_OP_WRITE)
             ssa->registers[instr->immediate].latest = instr;
-         else if (instr->op == GN_OP_READ && instr->uses)
+         else if (instr->op == GN_OP_READ && instr->uses && !ssa->stays[instr->immediate])
             gn_instr_replace(instr, value_of_read(ssa, instr));
-         else if (instr->op == GN_OP_READ)
-            gn_instr_remove(instr);
       }
    }
 }
 
-static bool construct_ssa(gn_function *function, gn_context *scratch)
+static bool *find_registers_that_stay(const gn_function *function, uint32_t first,
+                                      gn_context *scratch)
 {
-   if (!function->register_count)
+   bool *stays = gn_array_unset(scratch, bool, function->register_count);
+   for (uint32_t reg = 0; reg < function->register_count; reg++)
+      stays[reg] = reg < first || function->registers[reg].length > 1;
+   gn_foreach_block(block, function) {
+      gn_foreach_instr(instr, block) {
+         if (instr->op == GN_OP_READ_AT || instr->op == GN_OP_WRITE_AT)
+            stays[instr->immediate] = true;
+      }
+   }
+   return stays;
+}
+
+bool gn_promote_registers(gn_function *function, uint32_t first, gn_context *scratch)
+{
+   if (function->register_count == first)
+      return false;
+   const bool *stays = find_registers_that_stay(function, first, scratch);
+   if (!memchr(stays, false, function->register_count))
       return false;
 
    gn_context *working = gn_context_create(scratch);
@@ -143,26 +165,27 @@ static bool construct_ssa(gn_function *function, gn_context *scratch)
       .scratch = working,
       .dominance = dominance,
       .bypass = gn_bypass_create(working, function->graph, dominance),
+      .stays = stays,
       .registers = gn_array(working, register_history, function->register_count),
       .made_at = gn_map_create(working),
    };
    collect_writes(&ssa);
    replace_reads(&ssa);
-   for (uint32_t reg = 0; reg < function->register_count; reg++) {
-      gn_foreach(write, &ssa.registers[reg].writes)
-         gn_instr_remove(write->instr);
-   }
-   function->registers = NULL;
-   function->register_count = 0;
+   gn_keep_registers(function, stays, working);
    gn_free(working);
 
    gn_remove_redundant_phis(function, scratch);
    return true;
 }
 
+static bool construct_ssa(gn_function *function, gn_context *scratch)
+{
+   return gn_promote_registers(function, 0, scratch);
+}
+
 const gn_pass gn_pass_to_ssa = {
    .name = "to-ssa",
    .summary = "Turn registers into SSA values",
    .run = construct_ssa,
-   .keeps = GN_ANALYSIS_DOMINANCE,
+   .keeps = GN_ANALYSIS_DOMINANCE | GN_ANALYSIS_LOOPS,
 };

@@ -41,10 +41,9 @@ static uint32_t register_for(gn_function *function, const gn_instr *access, gn_m
    const gn_variable *variable = gn_variable_of(function, access);
    *reg = gn_register_create(function, variable->type);
    gn_builder at_entry = gn_at_start(function, function->blocks[0]);
-   gn_instr *initial =
-      variable->initializer
-         ? gn_build_lanes(&at_entry, variable->type, gn_initial_value(variable, element))
-         : gn_build_const(&at_entry, variable->type, 0);
+   gn_instr *initial = variable->initializer ? gn_build_lanes(&at_entry, variable->type,
+                                                              gn_initial_value(variable, element))
+                                             : gn_build_const(&at_entry, variable->type, 0);
    gn_instr_set_name(initial, variable->name);
    gn_build_write(&at_entry, *reg, initial);
    return *reg;

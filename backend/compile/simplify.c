@@ -111,6 +111,8 @@ static gn_instr *simplified(gn_function *function, gn_instr *instr, void *data)
       return instr;
 
    gn_instr *value = (instr->op == GN_OP_MOV ? gn_copy_rule : gn_fold_rule)(function, instr, NULL);
+   if (value == instr)
+      value = gn_algebraic_rule(function, instr, NULL);
    if (value != instr)
       return value;
    normalize(data, instr);
