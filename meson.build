@@ -67,7 +67,9 @@ if engine == 'none'
                      dependencies: [gnarl_dep, dependency('jansson')])
   programs += gnarl
 elif engine == 'libfuzzer'
-  programs += executable('gnarl-worker', worker_sources, c_args: version, dependencies: gnarl_dep)
+  sanitizer = '-DGNARL_SANITIZER="@0@"'.format(get_option('b_sanitize').replace(',', '-'))
+  programs += executable('gnarl-worker', worker_sources, c_args: [version, sanitizer],
+                         dependencies: gnarl_dep)
 endif
 alias_target('programs', programs)
 

@@ -19,7 +19,7 @@ run_limits default_limits(double timeout)
 {
    cpu_set_t cores;
    int count = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
-   return (run_limits){timeout, DEFAULT_MEGABYTES, (uint32_t)GN_MIN(count, MOST_JOBS)};
+   return (run_limits){timeout, DEFAULT_MEGABYTES, (uint32_t)GN_MIN(count, MOST_JOBS), false};
 }
 
 uint64_t number_value(const struct argp_state *state, const char *option, const char *text,
@@ -80,6 +80,14 @@ error_t parse_shared(shared_options *options, int key, char *argument, struct ar
       break;
    case KEY_JOBS:
       options->limits.jobs = number_value(state, "--jobs", argument, 1, MOST_JOBS);
+      break;
+   case KEY_SANITIZER:
+      options->names_sanitizer = true;
+      options->limits.memory_sanitizer = strcmp(argument, MEMORY_SANITIZER) == 0;
+      if (!options->limits.memory_sanitizer && strcmp(argument, ADDRESS_SANITIZER) != 0)
+         argp_error(state,
+                    "--sanitizer takes " ADDRESS_SANITIZER " or " MEMORY_SANITIZER ", not '%s'",
+                    argument);
       break;
    case ARGP_KEY_ARGS:
       if (options->takes_no_paths)

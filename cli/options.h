@@ -15,6 +15,7 @@ enum {
    KEY_TIMEOUT,
    KEY_MEMORY,
    KEY_JOBS,
+   KEY_SANITIZER,
    FIRST_OWN_KEY,
 };
 
@@ -34,6 +35,11 @@ enum {
 #define FROM_OPTION                                                                              \
    {                                                                                             \
       "from", KEY_FROM, "FORMAT", 0, "Read every file as cfg, text or raw, whatever its name", 0 \
+   }
+#define SANITIZER_OPTION(otherwise)                                               \
+   {                                                                              \
+      "sanitizer", KEY_SANITIZER, "NAME", 0,                                      \
+         ADDRESS_SANITIZER " or " MEMORY_SANITIZER " (default: " otherwise ")", 0 \
    }
 #define LIMIT_OPTIONS(timeout)                                                                     \
    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Time limit of one case (default " AS_TEXT(timeout) ")", \
@@ -56,7 +62,7 @@ typedef struct {
    bool takes_no_paths;
    source_request sources;
    const char *output;
-   bool json;
+   bool json, names_sanitizer;
    run_limits limits;
 } shared_options;
 

@@ -38,7 +38,7 @@ static void create_lanes(campaign *job)
    uint64_t count = pairs ? GN_MAX(pairs, plan->limits.jobs) : 0;
    count = plan->runs ? GN_MIN(count, plan->runs) : count;
    for (uint32_t i = 0; i < count; i++) {
-      lane track = create_lane(job, state, plan->engines.items[i % plan->engines.count],
+      lane track = create_lane(job, job->desk, plan->engines.items[i % plan->engines.count],
                                targets.items[i / plan->engines.count % targets.count], i);
       track.runs = plan->runs / count + (i < plan->runs % count);
       track.seed = plan->seed + ((uint64_t)i << 48);

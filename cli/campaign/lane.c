@@ -38,15 +38,16 @@ static gn_counts *map_counts(const char *path)
    return counts;
 }
 
-lane create_lane(void *owner, const state_folder *state, const engine *fuzzer, const char *target,
+lane create_lane(void *owner, const triage *desk, const engine *fuzzer, const char *target,
                  uint32_t number)
 {
    lane track = {
       .engine = fuzzer,
       .target = target,
-      .program =
-         built_program(owner, text_of(owner, "%s/fuzz/engines/fuzz-%s", fuzzer->name, target)),
-      .folder = work_folder(owner, state, text_of(owner, "%u-%s-%s", number, fuzzer->name, target)),
+      .program = sanitized_program(owner, &desk->limits, fuzzer->name,
+                                   text_of(owner, "fuzz/engines/fuzz-%s", target)),
+      .folder =
+         work_folder(owner, desk->state, text_of(owner, "%u-%s-%s", number, fuzzer->name, target)),
    };
    track.counts = map_counts(lane_path(owner, &track, "counts"));
    return track;

@@ -25,7 +25,7 @@ typedef struct {
 } lane;
 
 /* Dies if the engine's program for the target is missing. */
-lane create_lane(void *owner, const state_folder *state, const engine *fuzzer, const char *target,
+lane create_lane(void *owner, const triage *desk, const engine *fuzzer, const char *target,
                  uint32_t number);
 
 bool has_runs_left(const lane *track);

@@ -65,7 +65,8 @@ static char *replay_command(void *owner, const triage *desk, const filed_finding
       strcmp(kind, "timeout") == 0  ? text_of(owner, "--timeout %g ", desk->limits.seconds)
       : strcmp(kind, "memory") == 0 ? text_of(owner, "--memory %ju ", desk->limits.megabytes)
                                     : "";
-   return text_of(owner, "%s replay %s%s", shell_word(owner, beside_program(owner, "gnarl")), limit,
+   return text_of(owner, "%s replay %s%s%s", shell_word(owner, beside_program(owner, "gnarl")),
+                  desk->limits.memory_sanitizer ? "--sanitizer " MEMORY_SANITIZER " " : "", limit,
                   shell_word(owner, filed->file));
 }
 

@@ -102,6 +102,7 @@ static const struct argp_option option_table[] = {
    {"state", KEY_STATE, "DIR", 0, "Keep the corpus and findings here (default gnarl-state)", 0},
    {"seed", KEY_SEED, "N", 0, "Seed the engines (default: differently each time)", 0},
    {"known", KEY_KNOWN, "FILE", 0, "Signatures, one a line, that do not fail the run", 0},
+   SANITIZER_OPTION("the first"),
    LIMIT_OPTIONS(TIMEOUT_SECONDS),
    JSON_OPTION("each finding, then executions, seconds, findings, corpus, mean_instructions"),
    {0},

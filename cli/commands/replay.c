@@ -70,6 +70,19 @@ static void record_result(const trial *done, void *data)
    check_stdout();
 }
 
+/* Unless the user has named a sanitizer, changes to the one that is recorded, which may be NULL. */
+static void follow_sanitizer(replay_run *replay, const char *recorded)
+{
+   bool memory = recorded && strcmp(recorded, MEMORY_SANITIZER) == 0;
+   if (replay->shared.names_sanitizer || memory == replay->shared.limits.memory_sanitizer)
+      return;
+   void *owner = gn_owner_of(replay->pool);
+   drain_pool(replay->pool);
+   destroy_pool(replay->pool);
+   replay->shared.limits.memory_sanitizer = memory;
+   replay->pool = create_pool(owner, replay->shared.limits);
+}
+
 static void submit_program(gn_context *scratch, const program *item, void *data)
 {
    replay_run *replay = data;
@@ -80,6 +93,7 @@ static void submit_program(gn_context *scratch, const program *item, void *data)
                  "there is no target '%s' for cases; choose one with --target", recorded);
       target = gn_target_named(recorded)->name;
    }
+   follow_sanitizer(replay, item->loaded.fuzz_case->record.sanitizer);
    submit_trial(replay->pool, &item->text, item->name, target, record_result, replay);
 }
 
@@ -93,6 +107,7 @@ static void submit_file(gn_context *scratch, const source *file, tally *seen, vo
       return;
    }
    seen->items++;
+   follow_sanitizer(replay, NULL);
    submit_trial(replay->pool, file, basename(file->path), target, record_result, replay);
 }
 
@@ -117,6 +132,7 @@ static int run(gn_context *context, int argc, char **argv)
        "Run as this target does (default: the one that a case records, or else its own schedule "
        "under every oracle)",
        0},
+      SANITIZER_OPTION("the one that a case records, or else the first"),
       LIMIT_OPTIONS(TIMEOUT_SECONDS),
       JSON_OPTION("name, ok, and on failure kind, step and signature"),
       FROM_OPTION,

@@ -27,6 +27,8 @@ void set_sanitizer_options(void *owner, launch *child, bool symbolize, const cha
    /* Freed nodes stay poisoned in their pools, so a short quarantine loses little. */
    add_options(owner, child, "ASAN_OPTIONS", common,
                text_of(owner, "quarantine_size_mb=16:print_legend=0:%s", address_options));
+   /* AFL++ takes this status for a crash, and insists on it. */
+   add_options(owner, child, "MSAN_OPTIONS", common, "exit_code=86:handle_sigill=1");
    add_options(owner, child, "UBSAN_OPTIONS", common,
                "halt_on_error=1:print_stacktrace=1:report_error_type=1");
 }

@@ -40,12 +40,23 @@ struct worker_pool {
    queued *first, **end;
 };
 
+char *sanitized_program(void *owner, const run_limits *limits, const char *engine_name,
+                        const char *name)
+{
+   if (!limits->memory_sanitizer)
+      return built_program(owner, text_of(owner, "%s/%s", engine_name, name));
+   char *path = beside_program(owner, text_of(owner, "%s-memory/%s", engine_name, name));
+   if (!exists(path))
+      die("%s is missing; './run build --sanitizer memory' makes it", path);
+   return path;
+}
+
 worker_pool *create_pool(void *owner, run_limits limits)
 {
    worker_pool *pool = gn_new(owner, worker_pool);
    *pool = (worker_pool){
       .limits = limits,
-      .program = built_program(pool, "libfuzzer/gnarl-worker"),
+      .program = sanitized_program(pool, &limits, "libfuzzer", "gnarl-worker"),
       .workers = gn_array(pool, worker, limits.jobs),
       .polls = gn_array(pool, struct pollfd, limits.jobs),
       .end = &pool->first,

@@ -9,11 +9,20 @@ enum {
    MOST_JOBS = 1024
 };
 
+/* As `--sanitizer` and a reproducer name them. The first is the default. */
+#define ADDRESS_SANITIZER "address-undefined"
+#define MEMORY_SANITIZER "memory"
+
 typedef struct {
    double seconds; /* for one case */
    uint64_t megabytes;
    uint32_t jobs;
+   bool memory_sanitizer;
 } run_limits;
+
+/* The path of a program in an engine's build with that sanitizer. Dies if it is missing. */
+char *sanitized_program(void *owner, const run_limits *limits, const char *engine_name,
+                        const char *name);
 
 typedef struct {
    const char *name, *path;

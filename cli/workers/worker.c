@@ -13,6 +13,9 @@
 /* Both compilers' runtimes have it, but only clang ships its header. */
 size_t __sanitizer_get_current_allocated_bytes(void);
 
+/* MemorySanitizer has no leak checker. */
+#pragma weak __lsan_do_recoverable_leak_check
+
 typedef struct {
    worker_request request;
    const char *input;
@@ -35,7 +38,7 @@ static void print_reproducer(gn_context *scratch, gn_case *fuzz_case, const work
       .kind = request->finding.kind,
       .step = request->finding.step,
       .signature = request->finding.signature,
-      .sanitizer = "address-undefined",
+      .sanitizer = GNARL_SANITIZER,
       .version = GNARL_VERSION,
    };
    /* Which allocation has a given number changes with any edit of the code. */
@@ -83,7 +86,7 @@ static void serve(job *work)
    }
    gn_heap_destroy(heap);
    if (!work->request.print && __sanitizer_get_current_allocated_bytes() > allocated &&
-       __lsan_do_recoverable_leak_check())
+       __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check())
       _exit(EXIT_FAILURE);
 }
 

@@ -1,5 +1,6 @@
-/* Every stored case passes. */
+/* Every stored case passes. An argument chooses among the tests by a pattern. */
 #include <glob.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "tests/support/cases.h"
@@ -44,9 +45,29 @@ static void replay_files(gn_context *heap, const char *folder, const char *patte
    globfree(&paths);
 }
 
-static void the_corpus_passes(void **state)
+static void the_corpus_of_cases_passes(void **state)
 {
    replay_files(*state, source_path(*state, "corpus/cases"), "*", GN_FORMAT_RAW);
+}
+
+static void the_corpus_of_raw_bytes_passes(void **state)
+{
+   assert_int_equal(chdir(source_path(*state, "corpus")), 0);
+   for (uint32_t i = 0; i < gn_target_count; i++) {
+      char pattern[64];
+      glob_t paths;
+
+      if (!gn_targets[i]->take_bytes)
+         continue;
+      snprintf(pattern, sizeof(pattern), "%s/*", gn_targets[i]->name);
+      assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
+      for (size_t file = 0; file < paths.gl_pathc; file++) {
+         gn_raw_input input = {0};
+         input.bytes = (const uint8_t *)read_file(*state, paths.gl_pathv[file], &input.size);
+         assert_string_equal(gn_run_bytes(*state, gn_targets[i], &input).finding.message, "");
+      }
+      globfree(&paths);
+   }
 }
 
 static void the_reproducers_pass(void **state)
@@ -59,12 +80,15 @@ static void the_sample_graphs_pass(void **state)
    replay_files(*state, shared_path(*state, "cfgs"), "*.cfg", GN_FORMAT_CFG);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
    const struct CMUnitTest tests[] = {
-      heap_test(the_corpus_passes),
+      heap_test(the_corpus_of_cases_passes),
+      heap_test(the_corpus_of_raw_bytes_passes),
       heap_test(the_reproducers_pass),
       heap_test(the_sample_graphs_pass),
    };
+   if (argc > 1)
+      cmocka_set_test_filter(argv[1]);
    return cmocka_run_group_tests(tests, NULL, NULL);
 }
