@@ -156,7 +156,7 @@ static void look_before(runner *run, turn *t)
 
    if (run->thorough && gn_is_transparent(t->step))
       t->portrait = gn_portrait(t->scratch, shader, t->step);
-   if (t->step.number == GN_FIRST_PASS_STEP + 19)
+   if (pass == &gn_pass_algebraic_inexact)
       t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
    if (t->failure)
       t->unchanged = gn_clone_shader(t->scratch, shader, t->scratch);
