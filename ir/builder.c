@@ -1,5 +1,7 @@
 #include "ir/builder.h"
 
+#include <string.h>
+
 gn_builder gn_at_start(gn_function *function, gn_block *block)
 {
    gn_instr *before = block->first;
@@ -59,6 +61,8 @@ gn_instr *gn_build(gn_builder *builder, gn_op op, gn_instr *a, gn_instr *b, gn_i
                                         : 1);
    if (gn_op_is(op, GN_REDUCES))
       instr->variant = generic.lanes;
+   if (op == GN_OP_SELECT && a->type.lanes < generic.lanes)
+      memset(instr->operands[0].swizzle, 0, GN_MAX_LANES);
    return instr;
 }
 

@@ -20,7 +20,7 @@ gn_instr *gn_build_lanes(gn_builder *builder, gn_type type, const gn_lanes *valu
 gn_instr *gn_build_undef(gn_builder *builder, gn_type type);
 
 /* An operation with operands, whose result's type follows from its operands, which it reads whole.
- * Operands beyond its arity are NULL. */
+ * Operands beyond its arity are NULL. A select may have one condition for all lanes. */
 gn_instr *gn_build(gn_builder *builder, gn_op op, gn_instr *a, gn_instr *b, gn_instr *c);
 /* Any operation but a constant or a phi. The caller sets swizzles and the variant. */
 gn_instr *gn_build_instr(gn_builder *builder, gn_op op, gn_type type, uint32_t immediate,

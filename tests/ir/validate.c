@@ -58,12 +58,35 @@ static void broken_operands_are_named(void **state)
    ASSERT_BREAKS("dominance", gn_use_set(&merged->operands[0], sum));
 }
 
+#define ASSERT_DECLARATION_BREAKS(expected_rule, ...)                                            \
+   do {                                                                                          \
+      gn_shader *shader = shader_from(*state, every_feature);                                    \
+      __VA_ARGS__;                                                                               \
+      assert_string_equal(must_fail(*state, validate, shader).rule, "validator/" expected_rule); \
+   } while (0)
+
+static void broken_declarations_are_named(void **state)
+{
+   ASSERT_DECLARATION_BREAKS("info", shader->info->threads[2] = 0);
+   ASSERT_DECLARATION_BREAKS("data", shader->constant_data = NULL);
+   ASSERT_DECLARATION_BREAKS("format", shader->formats[0]->arguments[1].bits = 7);
+   ASSERT_DECLARATION_BREAKS("variable", shader->globals.items[0]->lengths[1] = 3);
+   ASSERT_DECLARATION_BREAKS("variable",
+                             gn_initial_value(shader->globals.items[0], 3)->lanes[0] = 256);
+   ASSERT_DECLARATION_BREAKS("variable", shader->main->locals.items[0]->shared = true);
+   ASSERT_DECLARATION_BREAKS("immediate", shader->globals.items[1]->shared = false);
+   ASSERT_DECLARATION_BREAKS("type", shader->functions[1]->result = GN_BOOL);
+   ASSERT_DECLARATION_BREAKS("variant", shader->main->blocks[0]->first->exact = true);
+   ASSERT_DECLARATION_BREAKS("swizzle", shader->main->blocks[0]->last->operands[0].swizzle[0] = 1);
+}
+
 int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(broken_structure_is_named),
       heap_test(broken_instructions_are_named),
       heap_test(broken_operands_are_named),
+      heap_test(broken_declarations_are_named),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }
