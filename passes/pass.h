@@ -27,6 +27,8 @@ typedef struct {
    X(fold, 8)                 \
    X(cse, 9)                  \
    X(cleanup, 10)             \
+   X(inline, 11)              \
+   X(repair_ssa, 17)          \
    X(algebraic, 18)           \
    X(algebraic_inexact, 19)   \
    X(vars_to_ssa, 20)         \
