@@ -73,3 +73,10 @@ foreach name : ['structurized_c', 'inputs', 'commands', 'replay', 'fuzz', 'engin
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach
+
+planted = static_library('planted', 'fuzz/planted.c', dependencies: [gnarl_dep, cmocka])
+if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
+  test('fuzz/planted', python, timeout: 120,
+       args: ['-B', files('fuzz/planted.py'), planted, test_support, libgnarl, '--',
+              cc.cmd_array(), '-D_GNU_SOURCE', '-DXXH_INLINE_ALL'])
+endif
