@@ -27,6 +27,7 @@ unit_tests = [
   'fuzz/execution',
   'fuzz/exported_programs',
   'fuzz/load',
+  'fuzz/oracles',
   'fuzz/replay',
   'fuzz/run',
   'fuzz/case_bytes',
@@ -58,6 +59,7 @@ foreach name : unit_tests
     name.underscorify(),
     name + '.c',
     link_with: test_support,
+    link_args: name == 'fuzz/oracles' ? '-Wl,--wrap=gn_run_pass' : [],
     dependencies: [gnarl_dep, cmocka],
   )
   test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 120)

@@ -100,10 +100,11 @@ void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_con
    uint64_t fuel = gn_scaled_fuel(reference, most_blocks_for_one(shader));
    gn_execution *run = gn_interpret(scratch, shader, reference->input, fuel);
 
+   if (reference->outcome == GN_FINISHED)
+      require_no_straying(run, reference->number);
    gn_compare_stores(reference->stores, log_of(run), "execution/stores", reference->number,
                      scratch);
    if (reference->outcome == GN_FINISHED) {
-      require_no_straying(run, reference->number);
       if (run->outcome == GN_OUT_OF_FUEL)
          gn_fail_rule(scratch, "execution/endless",
                       "input %u: still running after %" PRIu64

@@ -2,8 +2,7 @@
 
 static bool is_working_memory(gn_kind kind)
 {
-   return kind == GN_KIND_CONTEXT || kind == GN_KIND_DATA || kind == GN_KIND_STRING ||
-          kind == GN_KIND_PROGRAM;
+   return kind == GN_KIND_CONTEXT || kind == GN_KIND_DATA || kind == GN_KIND_PROGRAM;
 }
 
 void gn_check_scratch(const gn_shader *shader, const gn_inventory *inventory)

@@ -1,4 +1,5 @@
 /* What the execution oracle must let through, and what it must not. */
+#include <stdio.h>
 #include <string.h>
 
 #include "fuzz/oracles/execution.h"
@@ -60,11 +61,36 @@ static void a_form_may_get_to_where_the_original_would_have_strayed(void **state
    must_succeed(*state, run_faster_form, &(gn_memory){.buffers = {{(uint32_t[12]){0}, 12}}});
 }
 
+static void drop_loop(gn_context *scratch, void *step)
+{
+   char text[512];
+   snprintf(text, sizeof(text),
+            "shader s\nbuffers 0\nfunction main {\nb0:\n %%step = const i32 %s\n"
+            " %%end = const i32 0xffffffff\n jump b1\nb1:\n %%i = phi i32 b0: %%step, b1: %%next\n"
+            " %%next = iadd i32 %%i, %%step\n %%more = ult bool %%next, %%end\n"
+            " branch %%more, b1, b2\nb2:\n return\n}",
+            (const char *)step);
+   gn_reference reference =
+      gn_reference_run(scratch, shader_from(scratch, text), &(gn_memory){0}, 0, 20);
+
+   gn_check_execution(&reference,
+                      shader_from(scratch, "shader s\nbuffers 0\nfunction main {\nb0:\n return\n}"),
+                      scratch);
+   assert_int_equal(reference.outcome, GN_FINISHED);
+}
+
+static void a_finite_loop_of_any_length_may_go_and_an_endless_one_may_not(void **state)
+{
+   must_succeed(*state, drop_loop, "1");
+   assert_string_equal(must_fail(*state, drop_loop, "0").rule, "execution/ends-early");
+}
+
 int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(stores_agree_word_by_word_as_far_as_both_went),
       heap_test(a_form_may_get_to_where_the_original_would_have_strayed),
+      heap_test(a_finite_loop_of_any_length_may_go_and_an_endless_one_may_not),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

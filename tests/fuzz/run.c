@@ -44,18 +44,6 @@ static gn_verdict run_damaged(gn_context *heap, const gn_case *fuzz_case, const 
    return verdict;
 }
 
-static gn_instr *named(gn_shader *shader, const char *name)
-{
-   gn_foreach_block(block, shader->main) {
-      gn_foreach_instr(instr, block) {
-         if (instr->name && strcmp(instr->name, name) == 0)
-            return instr;
-      }
-   }
-   fail_msg("no value is called %s", name);
-   return NULL;
-}
-
 static void mistype(gn_shader *shader)
 {
    named(shader, "next")->type = GN_BOOL;

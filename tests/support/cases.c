@@ -36,3 +36,15 @@ gn_verdict must_pass(gn_context *heap, const gn_case *fuzz_case, const gn_target
                verdict.finding.message);
    return verdict;
 }
+
+gn_instr *named(const gn_shader *shader, const char *name)
+{
+   gn_foreach_block(block, shader->main) {
+      gn_foreach_instr(instr, block) {
+         if (instr->name && strcmp(instr->name, name) == 0)
+            return instr;
+      }
+   }
+   fail_msg("no value is called %s", name);
+   return NULL;
+}

@@ -11,3 +11,5 @@ gn_loaded load_next(gn_context *heap, gn_loader *loader);
 gn_case *case_from(gn_context *heap, const char *text);
 /* `target` may be NULL. */
 gn_verdict must_pass(gn_context *heap, const gn_case *fuzz_case, const gn_target *target);
+/* The value of main with that name. */
+gn_instr *named(const gn_shader *shader, const char *name);
