@@ -6,6 +6,8 @@
  *
  * No rule moves a value out of an arm of a select, since that would spread an undef. Operands that
  * commute are matched in either order. What a replacement computes from constants is folded.
+ *
+ * (a + k) + m is left alone: merging it keeps a counter's old value alive beside the new one.
  */
 
 #include "passes/rewrites.h"
@@ -133,8 +135,7 @@ const gn_rewrite_list gn_rewrites[GN_OP_COUNT] = {
       EXACT(INT,      OP(IADD, a, ZERO),                        a),
       EXACT(INT,      OP(IADD, OP(ISUB, a, b), b),              a),
       EXACT(INT,      OP(IADD, OP(INEG, a), b),                 OP(ISUB, b, a)),
-      EXACT(INT,      OP(IADD, OP(NOT, a), ONE),                OP(INEG, a)),
-      EXACT(INT,      OP(IADD, OP(IADD, a, k), m),              OP(IADD, a, OP(IADD, k, m)))),
+      EXACT(INT,      OP(IADD, OP(NOT, a), ONE),                OP(INEG, a))),
    ROOT(ISUB,
       EXACT(INT,      OP(ISUB, a, a),                           ZERO),
       EXACT(INT,      OP(ISUB, a, ZERO),                        a),

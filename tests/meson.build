@@ -44,7 +44,9 @@ unit_tests = [
   'ir/text',
   'ir/validate',
   'passes/generated',
+  'passes/rewrites',
   'passes/simplify',
+  'passes/variables',
   'passes/ssa',
   'passes/sweep',
 ]

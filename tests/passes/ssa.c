@@ -148,7 +148,7 @@ static void check_small_graph(gn_context *scratch, gn_graph *graph, void *data)
    *seed = *seed * 1664525 + 1013904223;
    for (uint32_t i = 0; i < PATH_LENGTH; i++)
       in[i] = *seed >> (12 + i) & 1;
-   gn_memory memory = {{{in, PATH_LENGTH}, {&out, 1}}};
+   gn_memory memory = {.buffers = {{in, PATH_LENGTH}, {&out, 1}}};
 
    gn_shader *shader = shader_of_graph(scratch, graph);
    gn_run_pass(&gn_pass_remove_phis, shader, scratch);
