@@ -44,6 +44,7 @@ unit_tests = [
   'ir/text',
   'ir/validate',
   'passes/generated',
+  'passes/lanes',
   'passes/rewrites',
   'passes/simplify',
   'passes/variables',

@@ -55,9 +55,9 @@ static bool any_operation_is(const gn_term *terms, unsigned properties)
 static void observe(arithmetic *worst, unsigned bits, uint64_t encoding)
 {
    double value = gn_float_decode(bits, encoding);
-   arithmetic seen = value == 0                                       ? WITH_ZEROS
+   arithmetic seen = value == 0                                      ? WITH_ZEROS
                      : fabs(value) <= SMALL && value == trunc(value) ? SMALL_INTEGERS
-                                                                      : ANYTHING;
+                                                                     : ANYTHING;
    *worst = GN_MAX(*worst, seen);
 }
 
@@ -70,8 +70,9 @@ static uint64_t evaluate(const gn_term *terms, unsigned width, const uint64_t *v
    for (unsigned i = length_of(terms); i-- > 0 && !(worst && *worst == ANYTHING);) {
       gn_term term = terms[i];
       unsigned bits = gn_term_bits(term, width);
-      uint64_t value = term.kind == GN_TERM_LITERAL ? gn_literal_value(term, bits)
-                                                    : variables[term.number % GN_MAX_TERM_VARIABLES];
+      uint64_t value = term.kind == GN_TERM_LITERAL
+                          ? gn_literal_value(term, bits)
+                          : variables[term.number % GN_MAX_TERM_VARIABLES];
       if (term.kind == GN_TERM_OPERATION) {
          unsigned end = top + gn_ops[term.op].arity;
          value = gn_evaluate(term.op, bits, widths[end - 1], values[top], values[top + 1],
@@ -98,10 +99,10 @@ static void add(value_set *set, uint64_t value)
 
 static value_set edge_values(const gn_rewrite *rule, unsigned bits)
 {
-   static const double floats[] = {0,     0.5,   1,      1.5,      2,        2.5,     3,  0.1,
+   static const double floats[] = {0,     0.5,   1,       1.5,     2,      2.5,  3,        0.1,
                                    65504, 1e-40, 0x1p-24, 0x1p-14, 0x1p24, 3e38, INFINITY, NAN};
    uint64_t mask = gn_lane_mask(bits), sign = mask ^ mask >> 1;
-   const uint64_t integers[] = {0,        1,    2,        bits - 1, bits,     0x5a3c96e1d2b4780f,
+   const uint64_t integers[] = {0,        1,    2,        bits - 1, bits, 0x5a3c96e1d2b4780f,
                                 sign - 1, sign, sign + 1, mask - 1, mask};
    value_set set = {0};
    for (size_t i = 0; i < GN_COUNT_OF(integers); i++)
@@ -302,7 +303,8 @@ static void check_application(gn_context *heap, const gn_rewrite *rule, unsigned
    }
 }
 
-static void for_each_use(gn_context *heap, void (*check)(gn_context *, const gn_rewrite *, unsigned))
+static void for_each_use(gn_context *heap,
+                         void (*check)(gn_context *, const gn_rewrite *, unsigned))
 {
    for (uint32_t number = 0; number < gn_rewrite_count(); number++) {
       gn_heap_reset(heap);
