@@ -34,6 +34,7 @@ backend_checker_sources = files(
   'machine/execute_access.c',
   'machine/execute_alu.c',
   'machine/floating.c',
+  'machine/reencode.c',
   'machine/simulate.c',
   'machine/site.c',
   'machine/vector_run.c',

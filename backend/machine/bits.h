@@ -164,6 +164,12 @@ static inline unsigned access_words(const gn_access *access)
    return (gn_ldst_ops[access->op].bytes + 3U) / 4;
 }
 
+static inline bool has_address(const gn_access *access)
+{
+   gn_access_kind kind = gn_ldst_ops[access->op].kind;
+   return kind != GN_ACCESS_MOVE && kind != GN_ACCESS_TRAP;
+}
+
 static inline unsigned atomic_operation(const gn_access *access)
 {
    return access->op & ~(unsigned)GN_ATOMIC_FORM_MASK;

@@ -70,7 +70,8 @@ static unsigned written_lanes(const gn_access *access)
 
 static void check_access(gn_site site, const gn_access *access)
 {
-   check_address(site, access);
+   if (has_address(access))
+      check_address(site, access);
    switch (kind_of(access)) {
    case GN_ACCESS_TRAP: break;
    case GN_ACCESS_STORE: check_store(site, access); break;
@@ -105,7 +106,7 @@ static uint32_t read_lanes(const gn_access *access)
       if (kind == GN_ACCESS_STORE && stored_bytes(access) >> 4 * i & 0xF)
          lanes |= selected_lane(access, access->reg, i);
    }
-   if (kind == GN_ACCESS_MOVE || kind == GN_ACCESS_TRAP)
+   if (!has_address(access))
       return lanes;
 
    if (kind == GN_ACCESS_ATOMIC)

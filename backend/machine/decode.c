@@ -189,6 +189,7 @@ static void decode_branch(gn_bundle *bundle, gn_unit unit, uint64_t body)
       offset = get_signed_field(body, GN_BRANCH_OFFSET);
    } else if (op == GN_BRANCH_OP_JUMP) {
       require(bundle, get_field(body, GN_JUMP_CALL) == GN_JUMP_PLAIN, &bad_branch);
+      branch->is_jump = true;
       branch->condition = GN_BRANCH_ALWAYS;
       offset = get_signed_field(body, GN_JUMP_OFFSET);
    } else {
@@ -278,16 +279,17 @@ static void decode_address(gn_bundle *bundle, gn_access *access, uint64_t word)
    if (atomic_operation(access) == GN_LDST_A_CMPXCHG) {
       access->comparand = access->index;
       access->index = none;
-      access->index_type = GN_INDEX_UNSIGNED;
+   } else if (has_address(access)) {
+      require(bundle, access->index_type != 0, &bad_access_bits);
    }
-   require(bundle, access->index_type != 0, &bad_access_bits);
 }
 
-static void decode_access(gn_bundle *bundle, gn_access *accesses, uint64_t word)
+static void decode_access(gn_bundle *bundle, gn_access *accesses, unsigned slot, uint64_t word)
 {
    if (word == GN_LDST_NOP)
       return;
    gn_access *access = &accesses[bundle->access_count++];
+   access->slot = slot;
    access->op = get_field(word, GN_LDST_FIELD_OP);
    access->reg = get_field(word, GN_LDST_REG);
    access->mask = get_field(word, GN_LDST_MASK);
@@ -297,8 +299,6 @@ static void decode_access(gn_bundle *bundle, gn_access *accesses, uint64_t word)
    switch (gn_ldst_ops[access->op].kind) {
    case GN_ACCESS_UNKNOWN: require(bundle, false, &bad_access_op); break;
    case GN_ACCESS_NOP: require(bundle, false, &bad_access_bits); break;
-   case GN_ACCESS_TRAP: break;
-   case GN_ACCESS_MOVE: access->base.argument = get_field(word, GN_LDST_BASE_REG); break;
    default: decode_address(bundle, access, word);
    }
 }
@@ -307,8 +307,8 @@ static void decode_access_bundle(gn_bundle *bundle, const uint8_t *bytes, gn_acc
 {
    uint64_t low = load(bytes, 8), high = load(bytes + 8, 8);
    bundle->accesses = accesses;
-   decode_access(bundle, accesses, (low >> 8 | high << 56) & all_ones(GN_LDST_WORD_BITS));
-   decode_access(bundle, accesses, high >> (64 - GN_LDST_WORD_BITS));
+   decode_access(bundle, accesses, 0, (low >> 8 | high << 56) & all_ones(GN_LDST_WORD_BITS));
+   decode_access(bundle, accesses, 1, high >> (64 - GN_LDST_WORD_BITS));
 }
 
 static void decode_bundle(const gn_code *code, gn_bundle *bundle, free_slots *slots)

@@ -31,8 +31,10 @@ typedef struct {
    uint8_t argument, lane;
 } gn_argument_lane;
 
-/* A load/store word. An address with no base or no index has GN_ARGUMENT_ZERO in its place. */
+/* A load/store word. An address with no base or no index has GN_ARGUMENT_ZERO in its place.
+ * A move reads `base.argument`; the rest of its address, and all of a trap's, means nothing. */
 typedef struct {
+   uint8_t slot; /* which of the bundle's two words it is */
    uint8_t op, reg, mask, swizzle;
    gn_argument_lane base, index;
    gn_argument_lane value, comparand; /* of an atomic */
@@ -46,6 +48,7 @@ typedef struct {
    uint8_t unit;
    uint8_t condition; /* GN_BRANCH_NEVER if the bundle has no branch */
    uint8_t dest_tag;
+   bool is_jump;     /* the compact form that has no condition */
    int32_t quadword; /* where it leads */
    uint32_t target;  /* the bundle there; the count of bundles at the end; otherwise GN_NONE */
 } gn_branch;
