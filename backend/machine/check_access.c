@@ -1,14 +1,9 @@
 /* The rules for a load/store bundle. */
-#include "backend/machine/bits.h"
 #include "backend/machine/check.h"
+#include "backend/machine/footprint.h"
 
 #define fail_access(site, access, rule, format, ...) \
    gn_fail_at(site, rule, "%s " format, gn_ldst_ops[(access)->op].name, ##__VA_ARGS__)
-
-static gn_access_kind kind_of(const gn_access *access)
-{
-   return gn_ldst_ops[access->op].kind;
-}
 
 static bool touches_memory(const gn_access *access)
 {
@@ -62,12 +57,6 @@ static void check_load(gn_site site, const gn_access *access)
    }
 }
 
-static unsigned written_lanes(const gn_access *access)
-{
-   return kind_of(access) == GN_ACCESS_STORE || kind_of(access) == GN_ACCESS_TRAP ? 0
-                                                                                  : access->mask;
-}
-
 static void check_access(gn_site site, const gn_access *access)
 {
    if (has_address(access))
@@ -83,38 +72,6 @@ static void check_access(gn_site site, const gn_access *access)
    if (written_lanes(access) && reg >= site.code->program->work_registers && reg != GN_REG_A0 &&
        reg != GN_REG_A1)
       fail_access(site, access, "register/write", "may not write r%u", reg);
-}
-
-/* Sets of argument lanes have four bits for each argument. */
-static uint32_t lanes_from(gn_argument_lane start, unsigned count)
-{
-   return (uint32_t)all_ones(count) << (GN_LANES * start.argument + start.lane);
-}
-
-static uint32_t selected_lane(const gn_access *access, unsigned argument, unsigned position)
-{
-   return lanes_from((gn_argument_lane){argument, selector(access->swizzle, position)}, 1);
-}
-
-static uint32_t read_lanes(const gn_access *access)
-{
-   gn_access_kind kind = kind_of(access);
-   uint32_t lanes = 0;
-   for (unsigned i = 0; i < GN_LANES; i++) {
-      if (kind == GN_ACCESS_MOVE && access->mask >> i & 1)
-         lanes |= selected_lane(access, access->base.argument, i);
-      if (kind == GN_ACCESS_STORE && stored_bytes(access) >> 4 * i & 0xF)
-         lanes |= selected_lane(access, access->reg, i);
-   }
-   if (!has_address(access))
-      return lanes;
-
-   if (kind == GN_ACCESS_ATOMIC)
-      lanes |= lanes_from(access->value, access_words(access));
-   if (atomic_operation(access) == GN_LDST_A_CMPXCHG)
-      lanes |= lanes_from(access->comparand, access_words(access));
-   return lanes | lanes_from(access->base, access->base_64 ? 2 : 1) |
-          lanes_from(access->index, access->index_type == GN_INDEX_64 ? 2 : 1);
 }
 
 static void check_pair(gn_site site, const gn_access *first, const gn_access *second)

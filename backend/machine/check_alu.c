@@ -1,6 +1,6 @@
 /* The rules for an ALU bundle. Parts of a register are compared as sets of its 16 bytes. */
-#include "backend/machine/bits.h"
 #include "backend/machine/check.h"
+#include "backend/machine/footprint.h"
 
 enum {
    LANE_W_BYTES = 0xF << 4 * GN_LANE_W
@@ -9,43 +9,6 @@ enum {
 #define fail_alu(site, alu, rule, format, ...)                                                     \
    gn_fail_at(site, rule, "%s.%s " format, gn_units[(alu)->unit].name, gn_alu_ops[(alu)->op].name, \
               ##__VA_ARGS__)
-
-static unsigned bytes_of_pieces(unsigned pieces)
-{
-   pieces = (pieces | pieces << 4) & 0x0F0F;
-   pieces = (pieces | pieces << 2) & 0x3333;
-   pieces = (pieces | pieces << 1) & 0x5555;
-   return pieces * 3;
-}
-
-static unsigned written_bytes(const gn_alu *alu)
-{
-   if (alu->shrink == GN_SHRINK_NONE)
-      return bytes_of_pieces(alu->mask);
-   return (unsigned)alu->mask << alu->shrink * GN_QUADWORD / 2;
-}
-
-static unsigned read_bytes(const gn_alu *alu, unsigned index)
-{
-   gn_alu_source source = alu->sources[index];
-   unsigned bytes = 0;
-   for (unsigned used = used_pieces(alu, index); used; used &= used - 1) {
-      unsigned piece = swizzled_piece(alu, source, __builtin_ctz(used));
-      if (is_widened(source)) {
-         /* A lane has as many pieces as its narrow form has bytes. */
-         unsigned size = lane_pieces(alu);
-         bytes |= (unsigned)all_ones(size) << size * widened_lane(alu, source, piece / size);
-      } else {
-         bytes |= 3U << 2 * (4 * expanded_half(source, piece / 4) + piece % 4);
-      }
-   }
-   return bytes;
-}
-
-static unsigned stage_of(const gn_alu *alu)
-{
-   return gn_units[alu->unit].stage;
-}
 
 static void check_mask(gn_site site, const gn_alu *alu, gn_alu_shape shape)
 {
