@@ -40,5 +40,6 @@ backend_checker_sources = files(
   'machine/reencode.c',
   'machine/simulate.c',
   'machine/site.c',
+  'machine/vector_needs.c',
   'machine/vector_run.c',
 )

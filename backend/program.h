@@ -33,9 +33,9 @@ typedef struct {
    uint32_t tls_size;      /* bytes for each thread */
    uint32_t shared_size;   /* bytes for each workgroup */
    uint32_t local_size[3]; /* threads in a workgroup; each at least 1 */
+   uint32_t groups[3];     /* workgroups; each at least 1 */
 
    /* From here to `size`, all is 0 in a program that was read from a file. */
-   uint32_t groups[3];
    uint32_t buffer_count, uniform_words, constant_words;
    /* Before the shader's first block, each thread goes this many times round loops that initialize
     * variables. A limit on the length of a run must allow for them. */

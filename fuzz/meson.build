@@ -11,6 +11,10 @@ fuzz_sources = files(
 fuzz_checker_sources = files(
   'case.c',
   'default_inputs.c',
+  'export/case_vector.c',
+  'export/floats.c',
+  'export/portable.c',
+  'export/races.c',
   'finding.c',
   'round_trip.c',
   'run.c',

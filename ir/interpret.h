@@ -60,3 +60,22 @@ typedef enum {
 
 gn_execution *gn_interpret_as(void *owner, const gn_shader *shader, const gn_memory *input,
                               uint64_t fuel, gn_interpreter_mode mode);
+
+typedef struct {
+   gn_lanes bits;
+   unsigned undefined; /* a bit for each lane */
+} gn_run_value;
+
+/* An instruction, other than a phi, a call or a barrier, that has just run. */
+typedef struct {
+   const gn_instr *instr;
+   gn_run_value *values; /* of its function, by index. A watcher may change the instruction's own. */
+   uint32_t group, thread;
+   uint64_t round; /* counts up with each barrier and each workgroup */
+} gn_event;
+
+typedef void gn_watcher(const gn_event *event, void *data);
+
+/* As gn_interpret, and tells `watcher` of each event. */
+gn_execution *gn_interpret_watched(void *owner, const gn_shader *shader, const gn_memory *input,
+                                   uint64_t fuel, gn_watcher *watcher, void *data);

@@ -7,6 +7,9 @@
 #include "backend/machine/simulate.h"
 #include "ir/memory/error.h"
 
+/* Of a `near` word, relative to its magnitude or to 1, whichever is more. */
+#define GN_VECTOR_TOLERANCE 0.00001
+
 typedef struct {
    uint64_t address;
    uint32_t word;
@@ -26,7 +29,6 @@ typedef struct {
 typedef struct {
    const char *name;
    gn_program *program;
-   uint32_t groups[3];
    GN_VECTOR(gn_vector_case) cases;
 } gn_test_vector;
 
@@ -41,8 +43,13 @@ typedef enum {
  * parts. Fails with GN_BAD_INPUT and a position. */
 gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size, gn_case_policy policy);
 
-/* Writes a vector with one workgroup and no cases. */
-void gn_write_vector(FILE *out, const char *name, const gn_program *program);
+/* Writes a vector's header and code, which its cases may follow. `remarks` are whole lines that
+ * gn_read_vectors ignores. */
+void gn_write_vector(FILE *out, const char *name, const char *remarks, const gn_program *program);
+void gn_write_vector_case(FILE *out, const gn_program *program, const gn_vector_case *test);
+
+/* The `origin` and `needs` lines for code that gn_check_code accepts. */
+char *gn_vector_remarks(void *owner, const gn_code *code);
 
 /* Checks the code and runs every case. Fails with the rule that the code breaks, or with
  * "vector/mismatch" or "vector/fuel"; the message names the case, the address and both words. */

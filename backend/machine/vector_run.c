@@ -6,14 +6,11 @@
 #include "backend/machine/floating.h"
 #include "backend/machine/vector.h"
 
-#define TOLERANCE 0.00001
-
 enum {
    FUEL = 1 << 24
 };
 
 typedef struct {
-   const gn_test_vector *vector;
    const gn_code *code;
    const gn_vector_case *test;
 } run;
@@ -40,7 +37,7 @@ static bool matches(const gn_vector_word *wanted, uint32_t word)
    double got = gn_float_value(32, word), want = gn_float_value(32, wanted->word);
    if (!isfinite(want))
       return isnan(want) && isnan(got);
-   return fabs(got - want) <= TOLERANCE * fmax(1, fabs(want));
+   return fabs(got - want) <= GN_VECTOR_TOLERANCE * fmax(1, fabs(want));
 }
 
 static void compare_memory(gn_context *scratch, const gn_vector_case *test, const uint32_t *values)
@@ -76,7 +73,7 @@ static void run_case(gn_context *scratch, void *data)
       .junk_seed = test->number,
    };
    memcpy(launch.uniforms, test->uniforms, sizeof(launch.uniforms));
-   memcpy(launch.groups, job->vector->groups, sizeof(launch.groups));
+   memcpy(launch.groups, job->code->program->groups, sizeof(launch.groups));
 
    if (!gn_simulate(scratch, job->code, &launch)->finished)
       gn_fail_rule(scratch, "vector/fuel", "the code is still running after %d bundles", FUEL);
@@ -89,7 +86,7 @@ void gn_run_vector(void *owner, const gn_test_vector *vector)
    gn_check_code(code);
    gn_foreach(test, &vector->cases) {
       gn_error error;
-      if (gn_try(code, run_case, &(run){vector, code, test}, &error))
+      if (gn_try(code, run_case, &(run){code, test}, &error))
          continue;
       if (error.failure == GN_BROKEN_RULE)
          gn_fail_rule(code, error.rule, "case %x: %s", test->number, error.message);

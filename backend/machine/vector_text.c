@@ -22,12 +22,10 @@ static const header_line header_lines[] = {
    {"tls_size", offsetof(gn_program, tls_size), 1, 0, UINT32_MAX},
    {"shared_size", offsetof(gn_program, shared_size), 1, 0, UINT32_MAX},
    {"local_size", offsetof(gn_program, local_size), 3, 1, UINT32_MAX},
+   {"groups", offsetof(gn_program, groups), 3, 1, UINT32_MAX},
 };
 
-static const header_line groups_line = {"groups", 0, 3, 1, UINT32_MAX};
-
 enum {
-   GROUPS = GN_COUNT_OF(header_lines),
    WORD_BYTES = sizeof(uint32_t),
    MAX_CODE_BYTES = 1 << 30,
 };
@@ -35,17 +33,18 @@ enum {
 /* What a case's uniforms hold until a line sets them. */
 #define UNSET_UNIFORM 0xD5
 
-void gn_write_vector(FILE *out, const char *name, const gn_program *program)
+void gn_write_vector(FILE *out, const char *name, const char *remarks, const gn_program *program)
 {
    fputs("name ", out);
    gn_print_string(out, name);
+   fprintf(out, "\n%s", remarks);
    for (size_t i = 0; i < GN_COUNT_OF(header_lines); i++) {
       const uint32_t *numbers = (const uint32_t *)program + header_lines[i].offset / WORD_BYTES;
-      fprintf(out, "\n%s", header_lines[i].keyword);
+      fputs(header_lines[i].keyword, out);
       for (unsigned j = 0; j < header_lines[i].count; j++)
          fprintf(out, " %x", numbers[j]);
+      fputc('\n', out);
    }
-   fprintf(out, "\n%s 1 1 1\n", groups_line.keyword);
 
    for (uint32_t at = 0; at + GN_QUADWORD <= program->size; at += GN_QUADWORD) {
       uint64_t halves[2];
@@ -53,6 +52,35 @@ void gn_write_vector(FILE *out, const char *name, const gn_program *program)
       fprintf(out, "code %016" PRIx64 "%016" PRIx64 "\n", __builtin_bswap64(halves[0]),
               __builtin_bswap64(halves[1]));
    }
+}
+
+/* Neighbours share a line. With no keyword, the words are those of uniform buffers. */
+static void write_words(FILE *out, const char *keyword, const gn_vector_words *words)
+{
+   for (uint32_t i = 0; i < words->count; fputc('\n', out)) {
+      const gn_vector_word *first = &words->items[i];
+      if (keyword)
+         fprintf(out, "%s %" PRIx64, first->near ? "near" : keyword, first->address);
+      else
+         fprintf(out, "ubo %x %x", (uint32_t)(first->address >> 32), (uint32_t)first->address);
+      for (size_t n = 0; n < GN_LANES && i < words->count && first[n].near == first->near &&
+                         first[n].address == first->address + n * WORD_BYTES;
+           n++, i++)
+         fprintf(out, " %08x", first[n].word);
+   }
+}
+
+void gn_write_vector_case(FILE *out, const gn_program *program, const gn_vector_case *test)
+{
+   fprintf(out, "case %x\n", test->number);
+   for (uint32_t i = 0; i < program->uniform_registers; i++) {
+      const uint32_t *words = test->uniforms[i].words;
+      fprintf(out, "uniform %x %08x %08x %08x %08x\n", i, words[0], words[1], words[2], words[3]);
+   }
+   write_words(out, NULL, &test->uniform_buffers);
+   write_words(out, "mem", &test->memory);
+   write_words(out, "expect", &test->expected);
+   fputs("end\n", out);
 }
 
 static bool comes_next(const gn_lexer *lexer, const char *keyword)
@@ -123,8 +151,7 @@ static void read_header_line(gn_lexer *lexer, gn_test_vector *vector, bool *seen
       if (take_numbers(lexer, &header_lines[i], numbers, &seen[i]))
          return;
    }
-   if (!take_numbers(lexer, &groups_line, vector->groups, &seen[GROUPS]))
-      gn_lex_expected(lexer, "a line of a vector's header, or `case`");
+   gn_lex_expected(lexer, "a line of a vector's header, or `case`");
 }
 
 static void read_header(gn_lexer *lexer, void *owner, gn_test_vector *vector)
@@ -134,17 +161,17 @@ static void read_header(gn_lexer *lexer, void *owner, gn_test_vector *vector)
    vector->name = gn_lex_string(lexer, owner, "the vector's name");
    gn_lex_end_line(lexer);
 
-   bool seen[GROUPS + 1] = {0};
+   bool seen[GN_COUNT_OF(header_lines)] = {0};
    vector->program = gn_alloc(owner, GN_KIND_PROGRAM, sizeof(gn_program));
    while (!gn_lex_at_end(lexer) && !comes_next(lexer, "case") && !comes_next(lexer, "name")) {
       read_header_line(lexer, vector, seen);
       gn_lex_end_line(lexer);
    }
    vector->program = gn_resize(vector->program, sizeof(gn_program) + vector->program->size);
-   for (size_t i = 0; i <= GROUPS; i++) {
+   for (size_t i = 0; i < GN_COUNT_OF(header_lines); i++) {
       if (!seen[i])
          gn_fail_input(owner, start, "the vector has no `%s` line",
-                       (i == GROUPS ? &groups_line : &header_lines[i])->keyword);
+                       header_lines[i].keyword);
    }
 }
 

@@ -54,7 +54,7 @@ static void compile(gn_context *scratch, const program *item, void *data)
    const compile_options *options = data;
    gn_program *code = compile_shader(scratch, item->loaded.fuzz_case->shader, &options->backend);
    if (options->out) {
-      gn_write_vector(options->out->stream, item->name, code);
+      gn_write_vector(options->out->stream, item->name, "", code);
       check_output(options->out);
    }
    if (!options->out || options->out->stream != stdout)

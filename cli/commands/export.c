@@ -1,10 +1,13 @@
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 #include <xxhash.h>
 
 #include "cli/commands/command.h"
+#include "cli/commands/compile.h"
 #include "cli/options.h"
 #include "cli/system/output.h"
+#include "fuzz/export/case_vector.h"
 #include "ir/formats/export.h"
 #include "ir/memory/map.h"
 
@@ -20,11 +23,20 @@ typedef struct {
    gn_map *stem_uses;
 } export_options;
 
+/* It is written from a whole case, and not by an exporter. */
+static const gn_export_format vector_format = {
+   .name = "vector",
+   .summary = "Midgard code with inputs and expected results, for 'gnarl sim' or a GPU",
+   .extension = "txt",
+   .preamble = "",
+};
+
 static void list_formats(FILE *out)
 {
    fputs("Formats:\n", out);
    for (uint32_t i = 0; i < gn_export_format_count; i++)
       list_entry(out, gn_export_formats[i]->name, gn_export_formats[i]->summary);
+   list_entry(out, vector_format.name, vector_format.summary);
 }
 
 HELP_FILTER(add_formats, list_formats)
@@ -36,16 +48,10 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
       argp_error(state, "choose a format with --to\n%s", with_list(list_formats, NULL));
    if (key != KEY_TO)
       return parse_shared(&options->shared, key, argument, state);
-   if (!(options->format = gn_export_format_named(argument)))
+   options->format = strcasecmp(argument, vector_format.name) == 0 ? &vector_format : gn_export_format_named(argument);
+   if (!options->format)
       argp_error(state, "there is no format '%s'\n%s", argument, with_list(list_formats, NULL));
    return 0;
-}
-
-static void append_to_output(gn_context *scratch, const program *item, void *data)
-{
-   const export_options *options = data;
-   gn_export(options->exporter, item->loaded.fuzz_case->shader, scratch);
-   check_output(options->out);
 }
 
 /* A stem has no slash and no dot, so it stays in its folder and cannot look like a repeat. */
@@ -59,12 +65,39 @@ static char *file_stem(void *owner, const char *name, gn_map *uses)
    return *count == 1 ? stem : text_of(owner, "%s.%u", stem, *count);
 }
 
+static void write_vector(gn_context *scratch, const program *item, const char *name, FILE *out)
+{
+   /* Compiling changes the program, and this copy comes with inputs. */
+   gn_loader loader = {item->text.input.bytes, item->text.input.size, .format = item->text.format};
+   gn_loaded original;
+   gn_load_next(scratch, &loader, &original);
+
+   const gn_program *code = compile_shader(scratch, item->loaded.fuzz_case->shader, NULL);
+   if (gn_export_vector(out, name, original.fuzz_case, code, scratch) == 0)
+      note("%s: no input ends with a result that any GPU must give, so the vector has no case",
+           name);
+}
+
+static void append_to_output(gn_context *scratch, const program *item, void *data)
+{
+   const export_options *options = data;
+   if (options->format == &vector_format)
+      write_vector(scratch, item, file_stem(scratch, item->name, options->stem_uses),
+                   options->out->stream);
+   else
+      gn_export(options->exporter, item->loaded.fuzz_case->shader, scratch);
+   check_output(options->out);
+}
+
 static void write_own_file(gn_context *scratch, const program *item, void *data)
 {
    const export_options *options = data;
    char *stem = file_stem(scratch, item->name, options->stem_uses);
    output *out = open_output(scratch, text_of(scratch, "%s/%s.%s", options->shared.output, stem,
                                               options->format->extension));
+   if (options->format == &vector_format)
+      write_vector(scratch, item, stem, out->stream);
+   else
    gn_export(gn_exporter_create(scratch, options->format, out->stream),
              item->loaded.fuzz_case->shader, scratch);
    close_output(out);

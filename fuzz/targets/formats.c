@@ -55,7 +55,9 @@ static void print_vector(FILE *out, const void *subject, gn_context *scratch)
 {
    const gn_test_vector *vector = subject;
    (void)scratch;
-   gn_write_vector(out, vector->name, vector->program);
+   gn_write_vector(out, vector->name, "", vector->program);
+   gn_foreach(test, &vector->cases)
+      gn_write_vector_case(out, vector->program, test);
 }
 
 static void reread_vector(gn_context *scratch, void *data)

@@ -115,6 +115,18 @@ static bool step(machine *m, frame *f)
    return true;
 }
 
+static bool watched_step(machine *m, frame *f)
+{
+   const gn_instr *instr = f->next;
+   bool running = step(m, f);
+   if (running && instr && instr->op != GN_OP_CALL) {
+      m->event->instr = instr;
+      m->event->values = f->values;
+      m->watcher(m->event, m->watcher_data);
+   }
+   return running;
+}
+
 /* ---- Threads ---- */
 
 static uint32_t volume(const uint32_t *extent)
@@ -162,13 +174,15 @@ static void run_workgroup(machine *m)
    uint32_t count = volume(m->shader->info->threads);
    thread *threads = create_threads(m, count);
    do {
+      m->event->round++;
       for (m->thread = threads; m->thread < threads + count; m->thread++) {
          frame *waiting = m->thread->top;
          m->landmark.block = NULL;
+         m->event->thread = (uint32_t)(m->thread - threads);
          if (waiting)
             waiting->next = waiting->next->next;
          for (bool running = waiting || call(m, 0); running;)
-            running = step(m, m->thread->top);
+            running = m->watcher ? watched_step(m, m->thread->top) : step(m, m->thread->top);
          if (m->execution->outcome != GN_FINISHED)
             return;
       }
@@ -195,27 +209,42 @@ static uint32_t **all_known(gn_execution *execution)
    return unknown;
 }
 
-gn_execution *gn_interpret_as(void *owner, const gn_shader *shader, const gn_memory *input,
-                              uint64_t fuel, gn_interpreter_mode mode)
+/* Each workgroup starts from a copy of `setup`. */
+static gn_execution *run(void *owner, const gn_memory *input, machine setup)
 {
-   const gn_info *info = shader->info;
-   gn_execution *execution = gn_new(owner, gn_execution);
+   const gn_info *info = setup.shader->info;
+   gn_event event = {0};
+   gn_execution *execution = setup.execution = gn_new(owner, gn_execution);
    for (uint32_t i = 0; i < info->buffer_count; i++)
       execution->memory.buffers[i] =
          copy_buffer(execution, &input->buffers[i], input->buffers[i].count);
    execution->memory.uniforms = copy_buffer(execution, &input->uniforms, info->uniform_words);
-   uint32_t **unknown = mode == GN_DOUBT_INEXACT ? all_known(execution) : NULL;
+   setup.event = &event;
+   setup.unknown = setup.mode == GN_DOUBT_INEXACT ? all_known(execution) : NULL;
 
    for (uint32_t group = 0; group < volume(info->groups) && execution->outcome == GN_FINISHED;
         group++) {
-      machine m = {
-         .shader = shader, .execution = execution, .fuel = fuel, .mode = mode, .unknown = unknown};
+      machine m = setup;
+      event.group = group;
       m.scratch = gn_context_create(execution);
       locate(m.group, group, info->groups);
       run_workgroup(&m);
       gn_free(m.scratch);
    }
    return execution;
+}
+
+gn_execution *gn_interpret_watched(void *owner, const gn_shader *shader, const gn_memory *input,
+                                   uint64_t fuel, gn_watcher *watcher, void *data)
+{
+   return run(owner, input,
+              (machine){.shader = shader, .fuel = fuel, .watcher = watcher, .watcher_data = data});
+}
+
+gn_execution *gn_interpret_as(void *owner, const gn_shader *shader, const gn_memory *input,
+                              uint64_t fuel, gn_interpreter_mode mode)
+{
+   return run(owner, input, (machine){.shader = shader, .fuel = fuel, .mode = mode});
 }
 
 gn_execution *gn_interpret(void *owner, const gn_shader *shader, const gn_memory *input,

@@ -4,10 +4,7 @@
 
 #include "ir/interpret.h"
 
-typedef struct {
-   gn_lanes bits;
-   unsigned undefined; /* a bit for each lane */
-} value;
+typedef gn_run_value value;
 
 typedef struct {
    value *elements;
@@ -49,6 +46,9 @@ typedef struct {
    uint32_t group[GN_AXES];
    thread *thread;
    GN_VECTOR(value) incoming; /* all of a block's phis are read before any is written */
+   gn_watcher *watcher;
+   void *watcher_data;
+   gn_event *event;
 } machine;
 
 /* Functions that return a bool return false if the thread cannot go on. */
