@@ -136,6 +136,15 @@ struct gn_function {
 
 /* ---- Shaders and functions ---- */
 
+/* In all workgroups together. */
+static inline uint32_t gn_thread_count(const gn_info *info)
+{
+   uint32_t count = 1;
+   for (unsigned axis = 0; axis < GN_AXES; axis++)
+      count *= info->threads[axis] * info->groups[axis];
+   return count;
+}
+
 /* A shader with an info record of its own, one thread, and a main with no blocks yet. */
 gn_shader *gn_shader_create(void *owner, const char *name, uint32_t buffer_count);
 /* Frees the shader's own record. `info` stays the caller's, and must outlive the shader. */
