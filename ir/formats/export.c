@@ -14,6 +14,7 @@ struct gn_exporter {
    const gn_export_format *format;
    FILE *out;
    gn_map *taken; /* by the hash of a symbol: the last number put behind it to make another */
+   bool has_support;
 };
 
 const gn_export_format *gn_export_format_named(const char *name)
@@ -28,7 +29,7 @@ const gn_export_format *gn_export_format_named(const char *name)
 gn_exporter *gn_exporter_create(void *owner, const gn_export_format *format, FILE *out)
 {
    gn_exporter *exporter = gn_new(owner, gn_exporter);
-   *exporter = (gn_exporter){format, out, gn_map_create(exporter)};
+   *exporter = (gn_exporter){format, out, gn_map_create(exporter), false};
    fputs(format->preamble, out);
    return exporter;
 }
@@ -49,11 +50,41 @@ static const char *take_symbol(gn_exporter *exporter, const char *name)
    return symbol;
 }
 
+const uint32_t *gn_number_values(void *owner, const gn_function *function)
+{
+   uint32_t *numbers = gn_array_unset(owner, uint32_t, function->index_count), count = 0;
+   gn_foreach_block(block, function) {
+      gn_foreach_instr(instr, block)
+         numbers[instr->index] = gn_has_result(instr) ? count++ : GN_NONE;
+   }
+   return numbers;
+}
+
+static bool needs_support(const gn_shader *shader)
+{
+   gn_foreach_block(block, shader->main) {
+      gn_foreach_instr(instr, block) {
+         if (instr->op == GN_OP_CLZ || gn_op_is(instr->op, GN_READS_FLOAT | GN_MAKES_FLOAT))
+            return true;
+      }
+   }
+   return shader->function_count > 1;
+}
+
 const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context *scratch)
 {
+   const gn_export_format *format = exporter->format;
+   if (format->one_thread && gn_thread_count(shader->info) > 1)
+      gn_fail(scratch, GN_OVER_LIMIT, "it has %u threads, and the format '%s' can express only one",
+              gn_thread_count(shader->info), format->name);
+   if (format->support && !exporter->has_support && needs_support(shader)) {
+      fputs(format->support, exporter->out);
+      exporter->has_support = true;
+   }
+
    const char *symbol = take_symbol(exporter, shader->info->name);
    gn_context *working = gn_context_create(scratch);
-   exporter->format->write(exporter->out, shader, symbol, working);
+   format->write(exporter->out, shader, symbol, working);
    gn_free(working);
    return symbol;
 }

@@ -11,6 +11,9 @@ typedef struct {
    const char *summary;
    const char *extension; /* without the dot */
    const char *preamble;  /* once in a file */
+   /* Optional: once in a file, ahead of the first program with floats, `clz` or more functions. */
+   const char *support;
+   bool one_thread; /* it cannot express more */
    /* `symbol` is an identifier that is safe in every format, and unique in the file. */
    void (*write)(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch);
 } gn_export_format;
@@ -30,5 +33,9 @@ typedef struct gn_exporter gn_exporter;
 gn_exporter *gn_exporter_create(void *owner, const gn_export_format *format, FILE *out);
 
 /* Appends a valid shader. Its function bears the shader's name, changed only if that is not a safe
- * identifier or is taken by an earlier program. Returns the name used, which the exporter owns. */
+ * identifier or is taken by an earlier program. Returns the name used, which the exporter owns.
+ * Fails with GN_OVER_LIMIT, having written nothing, if the format cannot express the program. */
 const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context *scratch);
+
+/* For the formats. By index: values count up in order, so equal programs are written alike. */
+const uint32_t *gn_number_values(void *owner, const gn_function *function);

@@ -1,121 +1,200 @@
 /* A program as a C function.
  *
- * Every value is a uint32_t and every operation is unsigned, so nothing is left to the compiler to
- * define. A phi `vN` has a second variable `next_vN`, which its predecessors set before they
+ * Every lane is a uint32_t or a uint64_t and every integer operation is unsigned, so nothing is left
+ * to the compiler to define. A phi `vN` has a second variable `next_vN`, which its predecessors set before they
  * branch. No edge then needs code of its own, and the C has just the control flow of the program.
  */
 
 #include "ir/formats/export.h"
-#include "ir/formats/listing.h"
+#include "ir/formats/scalars.h"
 
 enum {
    MAX_INDENTED_DEPTH = 20
 };
 
 /* Flipping the sign bit turns the signed order into the unsigned one. */
-#define SIGNED(operator) "($0 ^ 0x80000000u) " operator" ($1 ^ 0x80000000u)"
+#define SIGNED(operator) "($0 ^ $hu) " operator" ($1 ^ $hu)"
+#define EXTENDED(operand) "(((uint64_t)" operand " ^ $hu) - $hu)"
+#define SATURATED(overflows, result) "(" overflows ") & ($0 ^ (" result ")) & $hu ? $mu / 2 + ($0 >> $n) : " result
 
-/* A binary search for the number of significant bits. */
-static const char count_leading_zeros[] =
-   "$r = $0 >> 16 ? 16 : 0; $r += $0 >> $r >> 8 ? 8 : 0; "
-   "$r += $0 >> $r >> 4 ? 4 : 0; $r += $0 >> $r >> 2 ? 2 : 0; "
-   "$r += $0 >> $r >> 1; $r = 32 - $r - ($0 >> $r);";
-
-static const char *const statements[GN_OP_COUNT] = {
-   [GN_OP_CONST] = "$r = $ku;",
-   [GN_OP_UNDEF] = "$r = 0;",
-   [GN_OP_PHI] = "$r = next_$r;",
-   [GN_OP_READ] = "$r = r$i;",
-   [GN_OP_WRITE] = "r$i = $0;",
-   [GN_OP_MOV] = "$r = $0;",
-   [GN_OP_SELECT] = "$r = $0 ? $1 : $2;",
-   [GN_OP_NOT] = "$r = $0 ^ $mu;",
-   [GN_OP_AND] = "$r = $0 & $1;",
-   [GN_OP_OR] = "$r = $0 | $1;",
-   [GN_OP_XOR] = "$r = $0 ^ $1;",
-   [GN_OP_IADD] = "$r = $0 + $1;",
-   [GN_OP_ISUB] = "$r = $0 - $1;",
-   [GN_OP_IMUL] = "$r = $0 * $1;",
-   [GN_OP_INEG] = "$r = 0u - $0;",
-   [GN_OP_IABS] = "$r = $0 >> 31 ? 0u - $0 : $0;",
-   [GN_OP_IMIN] = "$r = " SIGNED("<") " ? $0 : $1;",
-   [GN_OP_IMAX] = "$r = " SIGNED("<") " ? $1 : $0;",
-   [GN_OP_UMIN] = "$r = $0 < $1 ? $0 : $1;",
-   [GN_OP_UMAX] = "$r = $0 < $1 ? $1 : $0;",
-   [GN_OP_SHL] = "$r = $0 << ($1 & 31);",
-   [GN_OP_ISHR] = "$r = $0 >> 31 ? ~(~$0 >> ($1 & 31)) : $0 >> ($1 & 31);",
-   [GN_OP_USHR] = "$r = $0 >> ($1 & 31);",
-   [GN_OP_CLZ] = count_leading_zeros,
-   [GN_OP_IEQ] = "$r = $0 == $1;",
-   [GN_OP_INE] = "$r = $0 != $1;",
-   [GN_OP_ILT] = "$r = " SIGNED("<") ";",
-   [GN_OP_ILE] = "$r = " SIGNED("<=") ";",
-   [GN_OP_ULT] = "$r = $0 < $1;",
-   [GN_OP_ULE] = "$r = $0 <= $1;",
+static const char *const operations[GN_OP_COUNT] = {
+   [GN_OP_LOAD] = "$1[$0]",
+   [GN_OP_STORE] = "$1[$0] = $2",
+   [GN_OP_CALL] = "$0($1)",
+   [GN_OP_MOV] = "$0",
+   [GN_OP_SELECT] = "$0 ? $1 : $2",
+   [GN_OP_NOT] = "$0 ^ $mu",
+   [GN_OP_AND] = "$0 & $1",
+   [GN_OP_OR] = "$0 | $1",
+   [GN_OP_XOR] = "$0 ^ $1",
+   [GN_OP_IADD] = "$0 + $1",
+   [GN_OP_ISUB] = "$0 - $1",
+   [GN_OP_IMUL] = "$0 * $1",
+   [GN_OP_INEG] = "0u - $0",
+   [GN_OP_IABS] = "$0 >> $n ? 0u - $0 : $0",
+   [GN_OP_IMIN] = SIGNED("<") " ? $0 : $1",
+   [GN_OP_IMAX] = SIGNED("<") " ? $1 : $0",
+   [GN_OP_UMIN] = "$0 < $1 ? $0 : $1",
+   [GN_OP_UMAX] = "$0 < $1 ? $1 : $0",
+   [GN_OP_SHL] = "$0 << ($1 & $n)",
+   [GN_OP_ISHR] = "$0 >> $n ? ~(($0 ^ $mu) >> ($1 & $n)) : $0 >> ($1 & $n)",
+   [GN_OP_USHR] = "$0 >> ($1 & $n)",
+   [GN_OP_CLZ] = "$b - gnarl_length($0)",
+   [GN_OP_IEQ] = "$0 == $1",
+   [GN_OP_INE] = "$0 != $1",
+   [GN_OP_ILT] = SIGNED("<"),
+   [GN_OP_ILE] = SIGNED("<="),
+   [GN_OP_ULT] = "$0 < $1",
+   [GN_OP_ULE] = "$0 <= $1",
+   [GN_OP_IADD_SAT] = SATURATED("~$0 ^ $1", "$0 + $1"),
+   [GN_OP_ISUB_SAT] = SATURATED("$0 ^ $1", "$0 - $1"),
+   [GN_OP_UADD_SAT] = "$0 > $mu - $1 ? $mu : $0 + $1",
+   [GN_OP_USUB_SAT] = "$0 > $1 ? $0 - $1 : 0",
+   [GN_OP_IMUL_HIGH] = "(uint32_t)(" EXTENDED("$0") " * " EXTENDED("$1") " >> $b)",
+   [GN_OP_UMUL_HIGH] = "(uint32_t)((uint64_t)$0 * $1 >> $b)",
+   [GN_OP_ZEXT] = "(uint$c_t)$0",
+   [GN_OP_SEXT] = "(uint$c_t)" EXTENDED("$0"),
+   [GN_OP_I2F] = "(double)($0 ^ $hu) - $hu",
+   [GN_OP_U2F] = "(double)$0",
+   [GN_OP_F2I] = "(uint32_t)(int64_t)gnarl_clamp($0, -1.0 - $mu / 2, $mu / 2)",
+   [GN_OP_F2U] = "(uint32_t)gnarl_clamp($0, 0, $mu)",
+   [GN_OP_FADD] = "$0 + $1",
+   [GN_OP_FMUL] = "$0 * $1",
+   [GN_OP_FSAT] = "gnarl_clamp($0, 0, 1)",
+   [GN_OP_FMIN] = "gnarl_smaller($0, $1)",
+   [GN_OP_FMAX] = "-gnarl_smaller(-$0, -$1)",
+   [GN_OP_FFLOOR] = "floor($0)",
+   [GN_OP_FCEIL] = "ceil($0)",
+   [GN_OP_FTRUNC] = "trunc($0)",
+   [GN_OP_FROUND] = "nearbyint($0)",
+   [GN_OP_FRCP] = "1 / $0",
+   [GN_OP_FSQRT] = "sqrt($0)",
+   [GN_OP_FRSQRT] = "1 / sqrt($0)",
+   [GN_OP_FEXP2] = "exp2($0)",
+   [GN_OP_FLOG2] = "log2($0)",
+   [GN_OP_FSINPI] = "sin(3.141592653589793 * fmod($0, 2))",
+   [GN_OP_FCOSPI] = "cos(3.141592653589793 * fmod($0, 2))",
+   [GN_OP_FEQ] = "$0 == $1",
+   [GN_OP_FNE] = "$0 != $1",
+   [GN_OP_FLT] = "$0 < $1",
+   [GN_OP_FLE] = "$0 <= $1",
 };
 
+static const gn_language language = {
+   .operations = operations,
+   .truncate = "(uint32_t)$0",
+   .wrap = "$0 & $mu",
+   .decode = "gnarl_decode$s($0)",
+   .encode = "gnarl_encode$b($0)",
+   .array = "uint32_t $0[$1] = {0};\n(void)$0",
+   .sigil = "v",
+   .literal_suffix = "u",
+   .terminator = ";",
+   .pointer = "uint32_t *",
+   .constant_pointer = "const uint32_t *",
+   .argument = "",
+   .is_c = true,
+};
+
+/* <math.h> would take names that a program may have. */
+static const char support[] =
+   "\n#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
+   "double ceil(double), copysign(double, double), cos(double), exp2(double), floor(double),\n"
+   "   fmod(double, double), ldexp(double, int), log2(double), nearbyint(double), sin(double),\n"
+   "   sqrt(double), trunc(double);\n"
+   "\nstatic uint32_t gnarl_length(uint64_t x)\n{\n"
+   "   uint32_t length = 0;\n"
+   "   for (; x; x >>= 1)\n"
+   "      length++;\n"
+   "   return length;\n"
+   "}\n"
+   "\nstatic double gnarl_decode32(uint32_t x)\n{\n"
+   "   return (union { uint32_t bits; float value; }){x}.value;\n"
+   "}\n"
+   "\nstatic uint32_t gnarl_encode32(double x)\n{\n"
+   "   return x != x ? 0x7fc00000 : (union { float value; uint32_t bits; }){(float)x}.bits;\n"
+   "}\n"
+   "\nstatic double gnarl_decode16(uint32_t x)\n{\n"
+   "   uint32_t bits = (x & 0x8000) << 16 | (x & 0x7fff) << 13;\n"
+   "   return ldexp(gnarl_decode32((~x & 0x7c00) ? bits : bits | 0x7f800000), 112);\n"
+   "}\n"
+   "\nstatic uint32_t gnarl_encode16(double x)\n{\n"
+   "   uint32_t sign = copysign(1, x) < 0 ? 0x8000 : 0, scale = 0;\n"
+   "   if (!(x > -65520 && x < 65520))\n"
+   "      return x != x ? 0x7e00 : sign | 0x7c00;\n"
+   "   for (x = copysign(x, 1) * 0x1p24; x >= 2048; x /= 2)\n"
+   "      scale += 1024;\n"
+   "   return sign | (scale + (uint32_t)nearbyint(x));\n"
+   "}\n"
+   "\nstatic double gnarl_clamp(double x, double least, double most)\n{\n"
+   "   return x != x ? 0 : x <= least ? least : x >= most ? most : x;\n"
+   "}\n"
+   "\nstatic double gnarl_smaller(double x, double y)\n{\n"
+   "   return x != x || y < x || (y == x && copysign(1, y) < 0) ? y : x;\n"
+   "}\n";
+
 typedef struct {
-   gn_listing listing;
+   gn_scalars scalars;
    uint32_t *fed_by; /* by block: the last block that has set its phis */
    uint32_t depth;
-   bool in_and_out; /* the buffers have those names */
 } writer;
 
-static void indent(const writer *c)
+static void set_depth(writer *c, uint32_t depth)
 {
-   fprintf(c->listing.out, "%*s", 3 * (int)GN_MIN(c->depth, MAX_INDENTED_DEPTH), "");
+   c->depth = depth;
+   c->scalars.indent = 3 * GN_MIN(depth, MAX_INDENTED_DEPTH);
 }
 
-static void line(const writer *c, const char *text, const gn_instr *instr)
+/* A line in which $0 is what `exit` tests. */
+static void line(writer *c, const char *template, const gn_instr *exit)
 {
-   indent(c);
-   gn_list(&c->listing, text, instr);
-   fputc('\n', c->listing.out);
+   gn_term tested = exit ? gn_lane_term(&c->scalars, gn_operand(exit, 0), 0) : (gn_term){0};
+   fprintf(c->scalars.out, "%*s%s\n", c->scalars.indent, "",
+           gn_fill(&c->scalars, template, 0, &tested, 1).text);
 }
 
-static const char *statement_of(const writer *c, const gn_instr *instr)
+/* A statement for each lane, in which $0 is that of `value` and $1 that of `other`. */
+static void for_each_lane(writer *c, const char *template, const gn_instr *value,
+                          const gn_instr *other)
 {
-   if (instr->op == GN_OP_STORE)
-      return c->in_and_out ? "out[$0] = $1;" : "buffer$i[$0] = $1;";
-   if (instr->op != GN_OP_LOAD)
-      return statements[instr->op];
-   if (c->in_and_out)
-      return instr->immediate ? "$r = out[$0];" : "$r = in[$0];";
-   return "$r = buffer$i[$0];";
+   gn_scalars *scalars = &c->scalars;
+   for (unsigned lane = 0; lane < value->type.lanes; lane++)
+      gn_write_statement(
+         scalars, template,
+         (gn_term[]){gn_lane_term(scalars, value, lane), gn_lane_term(scalars, other, lane)}, 2);
 }
 
 static void feed_phis(writer *c, const gn_block *block)
 {
-   const gn_function *function = c->listing.function;
+   const gn_function *function = c->scalars.function;
    gn_foreach_edge(edge, function->graph, block->index) {
       uint32_t target = function->graph->target[edge];
       if (c->fed_by[target] == block->index)
          continue;
       c->fed_by[target] = block->index;
-      gn_foreach_phi(phi, function->blocks[target]) {
-         indent(c);
-         gn_list(&c->listing, "next_$r = ", phi);
-         gn_list(&c->listing, "$r;\n", gn_operand(phi, function->graph->phi_slot[edge]));
-      }
+      gn_foreach_phi(phi, function->blocks[target])
+         for_each_lane(c, "next_$0 = $1", phi, gn_operand(phi, function->graph->phi_slot[edge]));
    }
 }
 
 static void write_body(writer *c, const gn_block *block)
 {
    gn_foreach_instr(instr, block) {
-      if (gn_op_is(instr->op, GN_ENDS_BLOCK))
-         break;
-      line(c, statement_of(c, instr), instr);
-      if (gn_has_result(instr) && !instr->uses)
-         line(c, "(void)$r;", instr);
+      if (instr->op == GN_OP_PHI)
+         for_each_lane(c, "$0 = next_$0", instr, instr);
+      else if (!gn_op_is(instr->op, GN_ENDS_BLOCK))
+         gn_write_instr(&c->scalars, instr);
+      /* A swizzle may leave any lane of a vector unused. */
+      if (!instr->uses || instr->type.lanes > 1)
+         for_each_lane(c, "(void)$0", instr, instr);
    }
    feed_phis(c, block);
 }
 
-static void write_jump(const writer *c, const gn_block *block)
+static void write_jump(writer *c, const gn_block *block)
 {
-   FILE *out = c->listing.out;
-   const gn_graph *graph = c->listing.function->graph;
+   FILE *out = c->scalars.out;
+   const gn_graph *graph = c->scalars.function->graph;
    const uint32_t *targets = gn_successors(graph, block->index);
    uint32_t count = gn_successor_count(graph, block->index);
    const gn_instr *exit = gn_block_exit(block);
@@ -138,10 +217,10 @@ static void write_jump(const writer *c, const gn_block *block)
 
 static void write_gotos(writer *c)
 {
-   const gn_function *function = c->listing.function;
+   const gn_function *function = c->scalars.function;
    gn_foreach_block(block, function) {
       if (gn_predecessor_count(function->graph, block->index))
-         fprintf(c->listing.out, "b%u:\n", block->index);
+         fprintf(c->scalars.out, "b%u:\n", block->index);
       write_body(c, block);
       write_jump(c, block);
    }
@@ -163,77 +242,52 @@ static void write_outline(writer *c)
       [GN_MARK_CONTINUE] = {"continue;", false, false},
       [GN_MARK_RETURN] = {"return;", false, false},
    };
-   const gn_function *function = c->listing.function;
+   const gn_function *function = c->scalars.function;
    const gn_instr *branch = NULL;
    for (uint32_t i = 0, block = 0; i < function->outline->count; i++) {
       gn_mark mark = function->outline->marks[i];
       if (mark == GN_MARK_BLOCK) {
          write_body(c, function->blocks[block]);
-         branch = function->blocks[block++]->last;
+         branch = gn_block_exit(function->blocks[block++]);
       } else {
-         c->depth -= marks[mark].closes;
+         set_depth(c, c->depth - marks[mark].closes);
          line(c, marks[mark].text, branch);
-         c->depth += marks[mark].opens;
+         set_depth(c, c->depth + marks[mark].opens);
       }
    }
 }
 
-static bool stores_to_buffer(const gn_function *function, uint32_t buffer)
+static void write_function(writer *c, uint32_t number)
 {
+   gn_scalars *scalars = &c->scalars;
+   fputs(number ? "\nstatic void " : "\nvoid ", scalars->out);
+   gn_write_signature(scalars, number);
+   fputs("\n{\n", scalars->out);
+   set_depth(c, 1);
+   /* This keeps a program that ignores a buffer free of warnings. */
+   gn_write_for_parameters(scalars, "(void)$0");
+   gn_write_arrays(scalars);
+
+   const gn_function *function = scalars->function;
    gn_foreach_block(block, function) {
-      gn_foreach_instr(instr, block) {
-         if (instr->op == GN_OP_STORE && instr->immediate == buffer)
-            return true;
-      }
+      gn_foreach_instr(instr, block)
+         for_each_lane(c, instr->op == GN_OP_PHI ? "uint$c_t $0, next_$0 = 0" : "uint$c_t $0", instr,
+                       instr);
    }
-   return false;
+   c->fed_by = gn_array_of_none(scalars->scratch, function->graph->block_count);
+   if (function->outline)
+      write_outline(c);
+   else
+      write_gotos(c);
+   fputs("}\n", scalars->out);
 }
 
-/* The casts to void keep a program that ignores a buffer or a register free of warnings. */
-static void write_parameters(const writer *c, uint32_t buffer_count)
-{
-   FILE *out = c->listing.out;
-   if (c->in_and_out) {
-      fputs("(const uint32_t *in, uint32_t *out)\n{\n   (void)in;\n   (void)out;\n", out);
-      return;
-   }
-   for (uint32_t i = 0; i < buffer_count; i++)
-      fprintf(out, "%suint32_t *buffer%u", i ? ", " : "(", i);
-   fputs(buffer_count ? ")\n{\n" : "(void)\n{\n", out);
-   for (uint32_t i = 0; i < buffer_count; i++)
-      fprintf(out, "   (void)buffer%u;\n", i);
-}
-
-static void write_variables(const writer *c)
-{
-   const gn_function *function = c->listing.function;
-   for (uint32_t i = 0; i < function->register_count; i++)
-      fprintf(c->listing.out, "   uint32_t r%u = 0;\n   (void)r%u;\n", i, i);
-   gn_foreach_block(block, function) {
-      gn_foreach_instr(instr, block) {
-         if (gn_has_result(instr))
-            line(c, instr->op == GN_OP_PHI ? "uint32_t $r, next_$r = 0;" : "uint32_t $r;", instr);
-      }
-   }
-}
-
+/* Functions call only later ones, so in reverse they need no prototypes. */
 static void write_c(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch)
 {
-   const gn_function *function = shader->main;
-   writer c = {
-      .listing = {out, function, gn_number_values(scratch, function), .sigil = "v"},
-      .fed_by = gn_array_of_none(scratch, function->graph->block_count),
-      .depth = 1,
-      .in_and_out = shader->info->buffer_count == 2 && !stores_to_buffer(function, 0),
-   };
-   fprintf(out, "\nvoid %s", symbol);
-   write_parameters(&c, shader->info->buffer_count);
-   write_variables(&c);
-   if (function->outline)
-      write_outline(&c);
-   else
-      write_gotos(&c);
-   fputs("}\n", out);
+   writer c = {.scalars = gn_scalars_start(out, &language, shader, symbol, scratch)};
+   for (uint32_t number = shader->function_count; number-- > 0;)
+      write_function(&c, number);
 }
 
 const gn_export_format gn_export_c = {
@@ -241,5 +295,7 @@ const gn_export_format gn_export_c = {
    .summary = "A C function for each program",
    .extension = "c",
    .preamble = "#include <stdint.h>\n",
+   .support = support,
+   .one_thread = true,
    .write = write_c,
 };

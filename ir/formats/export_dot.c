@@ -1,7 +1,9 @@
 /* A program's graph for Graphviz, with the instructions in the nodes. */
 
+#include <inttypes.h>
+
 #include "ir/formats/export.h"
-#include "ir/formats/listing.h"
+#include "ir/formats/syntax.h"
 
 /* A picture is no place for more, and Graphviz refuses very long lines. */
 enum {
@@ -29,68 +31,103 @@ static void write_name(FILE *out, const char *name)
    }
 }
 
-static void write_operands(const gn_listing *listing, const gn_instr *instr)
+typedef struct {
+   FILE *out;
+   const gn_function *function;
+   const uint32_t *numbers;
+   char node[sizeof("f4294967295_b")]; /* ahead of a block's number */
+} writer;
+
+static void write_operands(const writer *dot, const gn_instr *instr)
 {
    gn_foreach_operand(use, instr) {
-      fputs(use->position ? ", " : " ", listing->out);
+      fputs(use->position ? ", " : " ", dot->out);
       if (use->position == MAX_OPERANDS) {
-         fputs("...", listing->out);
+         fputs("...", dot->out);
          return;
       }
       if (instr->op == GN_OP_PHI)
-         fprintf(listing->out, "b%u: ", gn_use_block(listing->function, use));
-      gn_list_value(listing, use->value);
+         fprintf(dot->out, "b%u: ", gn_use_block(dot->function, use));
+      fprintf(dot->out, "%%%u", dot->numbers[use->value->index]);
+      if (gn_reads_whole(instr, use->position))
+         continue;
+      fputc('[', dot->out);
+      for (unsigned lane = 0; lane < gn_lanes_read(instr, use->position); lane++)
+         fputc(GN_LANE_LETTERS[use->swizzle[lane]], dot->out);
+      fputc(']', dot->out);
    }
+}
+
+static void write_operation(FILE *out, const gn_instr *instr)
+{
+   gn_space space = gn_ops[instr->op].space;
+   fprintf(out, "%s%s", instr->exact ? "exact " : "", gn_ops[instr->op].name);
+   if (gn_op_is(instr->op, GN_COMBINES))
+      fprintf(out, " %s", gn_ops[instr->variant].name);
+   if (gn_has_result(instr) && !gn_same_type(instr->type, GN_WORD) &&
+       !gn_same_type(instr->type, GN_BOOL))
+      fprintf(out, " %s", gn_type_name(instr->type));
+   for (unsigned lane = 0; instr->op == GN_OP_CONST && lane < instr->type.lanes; lane++)
+      fprintf(out, " %" PRIu64, gn_const_lane(instr, lane));
+   if (space != GN_SPACE_NONE)
+      fprintf(out, " %s%u", gn_space_prefixes[space], instr->immediate);
 }
 
 /* Each line is a string of its own, joined with `+`, so that a block may have any size. */
-static void write_instr(const gn_listing *listing, const gn_instr *instr)
+static void write_instr(const writer *dot, const gn_instr *instr)
 {
-   gn_list(listing, gn_has_result(instr) ? "\n    + \"$r = " : "\n    + \"", instr);
-   fputs(gn_ops[instr->op].name, listing->out);
-   if (instr->op == GN_OP_CONST)
-      gn_list(listing, " $k", instr);
-   else if (gn_ops[instr->op].space == GN_SPACE_BUFFER)
-      gn_list(listing, " buffer$i", instr);
-   else if (gn_ops[instr->op].space == GN_SPACE_REGISTER)
-      gn_list(listing, " r$i", instr);
-   write_operands(listing, instr);
+   fputs("\n    + \"", dot->out);
+   if (gn_has_result(instr))
+      fprintf(dot->out, "%%%u = ", dot->numbers[instr->index]);
+   write_operation(dot->out, instr);
+   write_operands(dot, instr);
    if (instr->name) {
-      fputs("  # ", listing->out);
-      write_name(listing->out, instr->name);
+      fputs("  # ", dot->out);
+      write_name(dot->out, instr->name);
    }
-   fputs("\\l\"", listing->out);
+   fputs("\\l\"", dot->out);
 }
 
-static void write_edges(FILE *out, const gn_graph *graph, const gn_block *block)
+static void write_block(const writer *dot, const gn_block *block)
 {
+   const gn_graph *graph = dot->function->graph;
    const gn_instr *exit = gn_block_exit(block);
    uint32_t count = gn_successor_count(graph, block->index);
+
+   fprintf(dot->out, "  %s%u [label=\"b%u:\\l\"", dot->node, block->index, block->index);
+   gn_foreach_instr(instr, block)
+      write_instr(dot, instr);
+   fputs(count ? "];\n" : " + \"return\\l\"];\n", dot->out);
+
    for (uint32_t i = 0; i < count; i++) {
-      fprintf(out, "  b%u -> b%u", block->index, gn_successors(graph, block->index)[i]);
+      fprintf(dot->out, "  %s%u -> %s%u", dot->node, block->index, dot->node,
+              gn_successors(graph, block->index)[i]);
       if (exit && exit->op == GN_OP_BRANCH)
-         fprintf(out, " [label=\"%s\"]", i ? "false" : "true");
+         fprintf(dot->out, " [label=\"%s\"]", i ? "false" : "true");
       else if (exit)
-         fprintf(out, " [label=\"%u%s\"]", i, i + 1 == count ? "+" : "");
-      fputs(";\n", out);
+         fprintf(dot->out, " [label=\"%u%s\"]", i, i + 1 == count ? "+" : "");
+      fputs(";\n", dot->out);
    }
 }
 
+/* Each function but main has a box around it. */
 static void write_dot(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch)
 {
-   const gn_function *function = shader->main;
-   gn_listing listing = {out, function, gn_number_values(scratch, function), .sigil = "%"};
-
    fprintf(out, "digraph \"%s\" {\n  label=\"", symbol);
    write_name(out, shader->info->name);
    fputs("\";\n  labelloc=t;\n  node [shape=box, fontname=monospace];\n", out);
-   gn_foreach_block(block, function) {
-      fprintf(out, "  b%u [label=\"b%u:\\l\"", block->index, block->index);
-      gn_foreach_instr(instr, block)
-         write_instr(&listing, instr);
-      fputs(gn_successor_count(function->graph, block->index) ? "];\n" : " + \"return\\l\"];\n",
-            out);
-      write_edges(out, function->graph, block);
+   for (uint32_t number = 0; number < shader->function_count; number++) {
+      const gn_function *function = shader->functions[number];
+      writer dot = {out, function, gn_number_values(scratch, function), "b"};
+      if (number > 0) {
+         snprintf(dot.node, sizeof(dot.node), "f%u_b", number);
+         fprintf(out, "  subgraph cluster%u {\n  label=\"function%u: ", number, number);
+         write_name(out, function->name);
+         fputs("\";\n", out);
+      }
+      gn_foreach_block(block, function)
+         write_block(&dot, block);
+      fputs(number > 0 ? "  }\n" : "", out);
    }
    fputs("}\n", out);
 }

@@ -1,53 +1,115 @@
 /* A program as a function in LLVM IR, with a pointer for each buffer.
  *
  * An undef becomes 0, and shift counts are masked, so that LLVM finds no undefined behaviour to
- * exploit. Registers become stack slots.
+ * exploit. It declares the intrinsics that the preamble lacks by itself.
  */
 
 #include "ir/formats/export.h"
-#include "ir/formats/listing.h"
+#include "ir/formats/scalars.h"
 
-#define BINARY(name) "  $r = " name " i$b $0, $1\n"
-#define COMPARE(name) "  $r = icmp " name " i32 $0, $1\n"
-#define SHIFT(name) "  $r.count = and i32 $1, 31\n  $r = " name " i32 $0, $r.count\n"
-#define CALL(name, second) "  $r = call i32 @llvm." name ".i32(i32 $0, " second ")\n"
+#define BINARY(name) name " i$s $0, $1"
+#define SHIFT(name) "%count$t = and i$b $1, $n\n" name " i$b $0, %count$t"
+#define CALL(name, second) "call i$b @llvm." name ".i$b(i$b $0, " second ")"
+#define MULTIPLY_HIGH(extend) "%a$t = " extend " i$b $0 to i64\n%b$t = " extend " i$b $1 to i64\n%product$t = mul i64 %a$t, %b$t\n%high$t = lshr i64 %product$t, $b\ntrunc i64 %high$t to i$b"
+#define FLOAT_CALL(name, operand) "call double @llvm." name ".f64(double " operand ")"
+/* Of two NaNs either will do, and `name` orders the zeros. */
+#define EXTREME(name) "%a.nan$t = fcmp uno double $0, $0\n%a$t = select i1 %a.nan$t, double $1, double $0\n" "%b.nan$t = fcmp uno double $1, $1\n%b$t = select i1 %b.nan$t, double $0, double $1\n" FLOAT_CALL(name, "%a$t, double %b$t")
+#define OF_HALF_TURNS(name) "%turns$t = frem double $0, 2.0\n%angle$t = fmul double %turns$t, 0x400921FB54442D18\n" FLOAT_CALL(name, "%angle$t")
+/* The index is widened first, since getelementptr would take it as signed. */
+#define ADDRESS "%index$t = zext i32 $0 to i64\n%address$t = getelementptr i32, ptr %$1, i64 %index$t\n"
 
-static const char *const templates[GN_OP_COUNT] = {
-   [GN_OP_READ] = "  $r = load i$b, ptr %r$i\n",
-   [GN_OP_WRITE] = "  store i$b $0, ptr %r$i\n",
-   [GN_OP_MOV] = "  $r = bitcast i$b $0 to i$b\n",
-   [GN_OP_SELECT] = "  $r = select i1 $0, i$b $1, i$b $2\n",
-   [GN_OP_NOT] = "  $r = xor i$b $0, -1\n",
+static const char *const operations[GN_OP_COUNT] = {
+   [GN_OP_LOAD] = ADDRESS "load i32, ptr %address$t",
+   [GN_OP_STORE] = ADDRESS "store i32 $2, ptr %address$t",
+   [GN_OP_CALL] = "call void @$0($1)",
+   [GN_OP_MOV] = "bitcast i$b $0 to i$b",
+   [GN_OP_SELECT] = "select i1 $0, i$b $1, i$b $2",
+   [GN_OP_NOT] = "xor i$b $0, -1",
    [GN_OP_AND] = BINARY("and"),
    [GN_OP_OR] = BINARY("or"),
    [GN_OP_XOR] = BINARY("xor"),
    [GN_OP_IADD] = BINARY("add"),
    [GN_OP_ISUB] = BINARY("sub"),
    [GN_OP_IMUL] = BINARY("mul"),
-   [GN_OP_INEG] = "  $r = sub i$b 0, $0\n",
+   [GN_OP_INEG] = "sub i$b 0, $0",
    [GN_OP_IABS] = CALL("abs", "i1 false"),
-   [GN_OP_IMIN] = CALL("smin", "i32 $1"),
-   [GN_OP_IMAX] = CALL("smax", "i32 $1"),
-   [GN_OP_UMIN] = CALL("umin", "i32 $1"),
-   [GN_OP_UMAX] = CALL("umax", "i32 $1"),
+   [GN_OP_IMIN] = CALL("smin", "i$b $1"),
+   [GN_OP_IMAX] = CALL("smax", "i$b $1"),
+   [GN_OP_UMIN] = CALL("umin", "i$b $1"),
+   [GN_OP_UMAX] = CALL("umax", "i$b $1"),
    [GN_OP_SHL] = SHIFT("shl"),
    [GN_OP_ISHR] = SHIFT("ashr"),
    [GN_OP_USHR] = SHIFT("lshr"),
    [GN_OP_CLZ] = CALL("ctlz", "i1 false"),
-   [GN_OP_IEQ] = COMPARE("eq"),
-   [GN_OP_INE] = COMPARE("ne"),
-   [GN_OP_ILT] = COMPARE("slt"),
-   [GN_OP_ILE] = COMPARE("sle"),
-   [GN_OP_ULT] = COMPARE("ult"),
-   [GN_OP_ULE] = COMPARE("ule"),
+   [GN_OP_IEQ] = BINARY("icmp eq"),
+   [GN_OP_INE] = BINARY("icmp ne"),
+   [GN_OP_ILT] = BINARY("icmp slt"),
+   [GN_OP_ILE] = BINARY("icmp sle"),
+   [GN_OP_ULT] = BINARY("icmp ult"),
+   [GN_OP_ULE] = BINARY("icmp ule"),
+   [GN_OP_IADD_SAT] = CALL("sadd.sat", "i$b $1"),
+   [GN_OP_UADD_SAT] = CALL("uadd.sat", "i$b $1"),
+   [GN_OP_ISUB_SAT] = CALL("ssub.sat", "i$b $1"),
+   [GN_OP_USUB_SAT] = CALL("usub.sat", "i$b $1"),
+   [GN_OP_IMUL_HIGH] = MULTIPLY_HIGH("sext"),
+   [GN_OP_UMUL_HIGH] = MULTIPLY_HIGH("zext"),
+   [GN_OP_ZEXT] = "zext i$s $0 to i$b",
+   [GN_OP_SEXT] = "sext i$s $0 to i$b",
+   [GN_OP_I2F] = "sitofp i$s $0 to double",
+   [GN_OP_U2F] = "uitofp i$s $0 to double",
+   [GN_OP_F2I] = "call i$b @llvm.fptosi.sat.i$b.f64(double $0)",
+   [GN_OP_F2U] = "call i$b @llvm.fptoui.sat.i$b.f64(double $0)",
+   [GN_OP_FADD] = "fadd double $0, $1",
+   [GN_OP_FMUL] = "fmul double $0, $1",
+   [GN_OP_FSAT] = "%positive$t = fcmp ogt double $0, 0.0\n"
+                  "%low$t = select i1 %positive$t, double $0, double 0.0\n" FLOAT_CALL("minimum", "%low$t, double 1.0"),
+   [GN_OP_FMIN] = EXTREME("minimum"),
+   [GN_OP_FMAX] = EXTREME("maximum"),
+   [GN_OP_FFLOOR] = FLOAT_CALL("floor", "$0"),
+   [GN_OP_FCEIL] = FLOAT_CALL("ceil", "$0"),
+   [GN_OP_FTRUNC] = FLOAT_CALL("trunc", "$0"),
+   [GN_OP_FROUND] = FLOAT_CALL("nearbyint", "$0"),
+   [GN_OP_FRCP] = "fdiv double 1.0, $0",
+   [GN_OP_FSQRT] = FLOAT_CALL("sqrt", "$0"),
+   [GN_OP_FRSQRT] = "%root$t = " FLOAT_CALL("sqrt", "$0") "\nfdiv double 1.0, %root$t",
+   [GN_OP_FEXP2] = FLOAT_CALL("exp2", "$0"),
+   [GN_OP_FLOG2] = FLOAT_CALL("log2", "$0"),
+   [GN_OP_FSINPI] = OF_HALF_TURNS("sin"),
+   [GN_OP_FCOSPI] = OF_HALF_TURNS("cos"),
+   [GN_OP_FEQ] = "fcmp oeq double $0, $1",
+   [GN_OP_FNE] = "fcmp une double $0, $1",
+   [GN_OP_FLT] = "fcmp olt double $0, $1",
+   [GN_OP_FLE] = "fcmp ole double $0, $1",
 };
 
-typedef struct {
-   gn_listing listing;
-   uint32_t *edge_counts; /* in step with the graph's predecessors: how many edges each has here */
-   uint32_t access_count;
-} writer;
+static const gn_language language = {
+   .operations = operations,
+   .truncate = "trunc i$s $0 to i$b",
+   .decode = "call double @gnarl_decode$s(i$s $0)",
+   .encode = "call i$b @gnarl_encode$b(double $0)",
+   .array = "%$0 = alloca [$1 x i32]\n%size$t = mul i64 $1, 4\n"
+            "call void @llvm.memset.p0.i64(ptr %$0, i8 0, i64 %size$t, i1 false)",
+   .sigil = "%v",
+   .literal_suffix = "",
+   .terminator = "",
+   .pointer = "ptr %",
+   .constant_pointer = "ptr %",
+   .argument = "ptr %",
+};
 
+#define CONVERSIONS(bits, type, nan) \
+   "\ndefine internal double @gnarl_decode" bits "(i" bits " %bits) {\n" \
+   "  %narrow = bitcast i" bits " %bits to " type "\n" \
+   "  %value = fpext " type " %narrow to double\n" \
+   "  ret double %value\n}\n" \
+   "\ndefine internal i" bits " @gnarl_encode" bits "(double %value) {\n" \
+   "  %narrow = fptrunc double %value to " type "\n" \
+   "  %bits = bitcast " type " %narrow to i" bits "\n" \
+   "  %nan = fcmp uno double %value, %value\n" \
+   "  %canonical = select i1 %nan, i" bits " " nan ", i" bits " %bits\n" \
+   "  ret i" bits " %canonical\n}\n"
+
+/* In step with the graph's predecessors: how many edges each has to its block. */
 static uint32_t *count_edges(void *owner, const gn_graph *graph)
 {
    uint32_t *counts = gn_array(owner, uint32_t, graph->edge_count);
@@ -56,96 +118,67 @@ static uint32_t *count_edges(void *owner, const gn_graph *graph)
    return counts;
 }
 
-static void write_phi(const writer *llvm, const gn_instr *phi)
+static void write_phi(const gn_scalars *llvm, const gn_instr *phi, unsigned lane,
+                      const uint32_t *edge_counts)
 {
-   const gn_listing *listing = &llvm->listing;
-   const gn_graph *graph = listing->function->graph;
-   const uint32_t *counts = &llvm->edge_counts[graph->first_predecessor[phi->block->index]];
-   const char *opening = " [ ";
+   const uint32_t *counts = &edge_counts[llvm->function->graph->first_predecessor[phi->block->index]];
+   const char *separator = "";
 
-   gn_list(listing, "  $r = phi i$b", phi);
+   fprintf(llvm->out, "  %s = phi i%u", gn_lane_term(llvm, phi, lane).text, phi->type.bits);
    gn_foreach_operand(use, phi) {
-      for (uint32_t i = 0; i < counts[use->position]; i++, opening = ", [ ") {
-         fputs(opening, listing->out);
-         gn_list_value(listing, use->value);
-         fprintf(listing->out, ", %%b%u ]", gn_use_block(listing->function, use));
-      }
+      const char *value = gn_lane_term(llvm, use->value, lane).text;
+      for (uint32_t i = 0; i < counts[use->position]; i++, separator = ",")
+         fprintf(llvm->out, "%s [ %s, %%b%u ]", separator, value, gn_use_block(llvm->function, use));
    }
-   fputc('\n', listing->out);
+   fputc('\n', llvm->out);
 }
 
-/* The index is widened first, since getelementptr would take it as signed. */
-static void write_access(writer *llvm, const gn_instr *instr)
+static void write_terminator(const gn_scalars *llvm, const gn_block *block)
 {
-   const gn_listing *listing = &llvm->listing;
-   uint32_t access = llvm->access_count++;
-   fprintf(listing->out, "  %%index%u = zext i32 ", access);
-   gn_list(listing, "$0 to i64\n", instr);
-   fprintf(listing->out, "  %%address%u = getelementptr i32, ptr %%buffer%u, i64 %%index%u\n",
-           access, instr->immediate, access);
-   gn_list(listing, instr->op == GN_OP_LOAD ? "  $r = load i32" : "  store i32 $1", instr);
-   fprintf(listing->out, ", ptr %%address%u\n", access);
-}
-
-static void write_terminator(const gn_listing *listing, const gn_block *block)
-{
-   const uint32_t *targets = gn_successors(listing->function->graph, block->index);
-   uint32_t count = gn_successor_count(listing->function->graph, block->index);
+   const uint32_t *targets = gn_successors(llvm->function->graph, block->index);
+   uint32_t count = gn_successor_count(llvm->function->graph, block->index);
+   const char *tested = count > 1 ? gn_lane_term(llvm, gn_operand(block->last, 0), 0).text : NULL;
    if (count == 0) {
-      fputs("  ret void\n", listing->out);
+      fputs("  ret void\n", llvm->out);
    } else if (count == 1) {
-      fprintf(listing->out, "  br label %%b%u\n", targets[0]);
+      fprintf(llvm->out, "  br label %%b%u\n", targets[0]);
    } else if (block->last->op == GN_OP_BRANCH) {
-      gn_list(listing, "  br i1 $0", block->last);
-      fprintf(listing->out, ", label %%b%u, label %%b%u\n", targets[0], targets[1]);
+      fprintf(llvm->out, "  br i1 %s, label %%b%u, label %%b%u\n", tested, targets[0], targets[1]);
    } else {
-      gn_list(listing, "  switch i32 $0", block->last);
-      fprintf(listing->out, ", label %%b%u [\n", targets[count - 1]);
+      fprintf(llvm->out, "  switch i32 %s, label %%b%u [\n", tested, targets[count - 1]);
       for (uint32_t i = 0; i + 1 < count; i++)
-         fprintf(listing->out, "    i32 %u, label %%b%u\n", i, targets[i]);
-      fputs("  ]\n", listing->out);
+         fprintf(llvm->out, "    i32 %u, label %%b%u\n", i, targets[i]);
+      fputs("  ]\n", llvm->out);
    }
 }
 
-static void write_registers(FILE *out, const gn_function *function)
+static void write_block(gn_scalars *llvm, const gn_block *block, const uint32_t *edge_counts)
 {
-   for (uint32_t i = 0; i < function->register_count; i++) {
-      unsigned bits = function->registers[i].type.bits;
-      fprintf(out, "  %%r%u = alloca i%u\n  store i%u 0, ptr %%r%u\n", i, bits, bits, i);
-   }
-}
-
-static void write_block(writer *llvm, const gn_block *block)
-{
-   fprintf(llvm->listing.out, "b%u:\n", block->index);
+   fprintf(llvm->out, "b%u:\n", block->index);
    if (block->index == 0)
-      write_registers(llvm->listing.out, llvm->listing.function);
+      gn_write_arrays(llvm);
    gn_foreach_instr(instr, block) {
-      if (instr->op == GN_OP_PHI)
-         write_phi(llvm, instr);
-      else if (gn_ops[instr->op].space == GN_SPACE_BUFFER)
-         write_access(llvm, instr);
-      else if (templates[instr->op])
-         gn_list(&llvm->listing, templates[instr->op], instr);
+      for (unsigned lane = 0; instr->op == GN_OP_PHI && lane < instr->type.lanes; lane++)
+         write_phi(llvm, instr, lane, edge_counts);
+      if (instr->op != GN_OP_PHI && !gn_op_is(instr->op, GN_ENDS_BLOCK))
+         gn_write_instr(llvm, instr);
    }
-   write_terminator(&llvm->listing, block);
+   write_terminator(llvm, block);
 }
 
 static void write_llvm(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch)
 {
-   const gn_function *function = shader->main;
-   writer llvm = {
-      .listing = {out, function, gn_number_values(scratch, function), .sigil = "%v",
-                  .inlines_constants = true},
-      .edge_counts = count_edges(scratch, function->graph),
-   };
-   fprintf(out, "\ndefine void @%s(", symbol);
-   for (uint32_t i = 0; i < shader->info->buffer_count; i++)
-      fprintf(out, "%sptr %%buffer%u", i ? ", " : "", i);
-   fputs(") {\n", out);
-   gn_foreach_block(block, function)
-      write_block(&llvm, block);
-   fputs("}\n", out);
+   gn_scalars llvm = gn_scalars_start(out, &language, shader, symbol, scratch);
+   llvm.indent = 2;
+   for (uint32_t number = 0; number < shader->function_count; number++) {
+      fputs(number ? "\ndefine internal void @" : "\ndefine void @", out);
+      gn_write_signature(&llvm, number);
+      fputs(" {\n", out);
+      const uint32_t *edge_counts = count_edges(scratch, llvm.function->graph);
+      gn_foreach_block(block, llvm.function)
+         write_block(&llvm, block, edge_counts);
+      fputs("}\n", out);
+   }
 }
 
 const gn_export_format gn_export_llvm = {
@@ -158,5 +191,7 @@ const gn_export_format gn_export_llvm = {
                "declare i32 @llvm.smax.i32(i32, i32)\n"
                "declare i32 @llvm.umin.i32(i32, i32)\n"
                "declare i32 @llvm.umax.i32(i32, i32)\n",
+   .support = CONVERSIONS("16", "half", "u0x7e00") CONVERSIONS("32", "float", "u0x7fc00000"),
+   .one_thread = true,
    .write = write_llvm,
 };

@@ -35,10 +35,10 @@ static const char math_names[] =
    " nextafter nexttoward pow remainder remquo rint round scalbln scalbn sin sinh sqrt tan tanh"
    " tgamma trunc ";
 
-/* What <stdint.h> may define. */
+/* What <stdint.h> may define, and the exports' own functions. */
 static const char *const reserved_patterns[] = {
    "int*_t",           "uint*_t",    "INT*_[CMW]*", "UINT*_[CMW]*", "PTRDIFF_[MW]*",
-   "SIG_ATOMIC_[MW]*", "SIZE_[MW]*", "WCHAR_[MW]*", "WINT_[MW]*",
+   "SIG_ATOMIC_[MW]*", "SIZE_[MW]*", "WCHAR_[MW]*", "WINT_[MW]*", "gnarl_*",
 };
 
 static bool is_listed(const char *list, const char *word, size_t length)
