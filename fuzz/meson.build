@@ -22,6 +22,7 @@ fuzz_checker_sources = files(
   'shape.c',
   'step.c',
   'targets/formats.c',
+  'targets/machine.c',
   'targets/midgard.c',
   'targets/pipeline.c',
   'targets/structurize.c',
@@ -71,4 +72,4 @@ generator_sources = files(
 
 # The names in GN_TARGETS.
 case_targets = ['structurize', 'sweep', 'midgard', 'pipeline']
-byte_targets = ['formats', 'allocator']
+byte_targets = ['formats', 'allocator', 'machine']

@@ -5,6 +5,7 @@
  */
 #include "fuzz/run.h"
 
+#include "backend/machine/allocation.h"
 #include "backend/machine/check.h"
 #include "fuzz/oracles/balance.h"
 #include "fuzz/oracles/budget.h"
@@ -120,6 +121,7 @@ static void check_executions(runner *run, const turn *t)
    if (program) {
       run->verdict.shape.spills = GN_MAX(run->verdict.shape.spills, program->spill_count);
       gn_check_code(code);
+      run->verdict.skipped_allocation |= !gn_check_allocation(code, t->product.intent, t->scratch);
    }
    gn_foreach(reference, &run->references) {
       if (!gn_gives_verdict(reference))

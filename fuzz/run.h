@@ -21,6 +21,7 @@ typedef struct {
    uint32_t finished, out_of_fuel, no_verdict;
    uint32_t executions_checked; /* interpreted or simulated, and compared with the original */
    bool skipped_analysis;       /* a function was above the analysis oracle's size cap */
+   bool skipped_allocation;     /* the code was above the allocation checker's */
 } gn_verdict;
 
 typedef struct {

@@ -82,7 +82,7 @@ static uint32_t slot_at(const gn_intent *intent, const gn_access *access, unsign
 
 static footprint access_footprint(const gn_intent *intent, const gn_access *access)
 {
-   footprint actual = {.stage = 1};
+   footprint actual = {.stage = access->slot + 1};
    for (unsigned lanes = read_lanes(access) & all_ones(2 * GN_LANES); lanes; lanes &= lanes - 1)
       actual.reads[actual.read_count++] = place_of(GN_REG_A0, __builtin_ctz(lanes));
 

@@ -17,7 +17,7 @@ typedef struct {
    const char *target;
    worker_pool *pool;
    uint64_t passed, failed;
-   uint64_t compared, out_of_fuel, no_verdict, skipped_analysis;
+   uint64_t compared, out_of_fuel, no_verdict, skipped_analysis, skipped_allocation;
 } replay_run;
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -63,6 +63,7 @@ static void record_result(const trial *done, void *data)
    replay->out_of_fuel += verdict->out_of_fuel;
    replay->no_verdict += verdict->no_verdict;
    replay->skipped_analysis += verdict->skipped_analysis;
+   replay->skipped_allocation += verdict->skipped_allocation;
    if (replay->shared.json)
       print_as_json(done);
    else if (verdict->result != GN_PASSED)

@@ -2,9 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/machine/check.h"
-#include "backend/machine/disassemble.h"
-#include "backend/machine/simulate.h"
+#include "fuzz/run.h"
 #include "tests/support/assemble.h"
 #include "tests/support/support.h"
 
@@ -73,8 +71,6 @@ static gn_program *random_program(gn_context *heap, unsigned short *seed)
    }
 
    gn_program *program = assemble(heap, parts, count);
-   program->local_size[0] += below(seed, 3);
-   program->tls_size = program->shared_size = below(seed, 40);
    for (unsigned flips = below(seed, 3) ? 0 : 1U << below(seed, 10); flips > 0; flips--)
       program->code[below(seed, program->size)] ^= 1U << below(seed, 8);
    if (below(seed, 16) == 0)
@@ -82,50 +78,33 @@ static gn_program *random_program(gn_context *heap, unsigned short *seed)
    return gn_resize(program, sizeof(gn_program) + program->size);
 }
 
-static void check(gn_context *scratch, void *code)
+/* The target's heading, and then the code. */
+static gn_raw_input input_for(gn_context *heap, const gn_program *program, unsigned short *seed)
 {
-   (void)scratch;
-   gn_check_code(code);
-}
-
-static void simulate(gn_context *scratch, void *code)
-{
-   gn_region region = {0, 64, gn_array(scratch, uint8_t, 64)};
-   gn_launch launch = {
-      .uniforms = {{.words = {0x7F800000, 0x80000000, UINT32_MAX, 0}}},
-      .memory = {&region, 1},
-      .uniform_buffers = {&region, 1},
-      .groups = {1, 2, 1},
-      .fuel = 40,
-      .log_stores = true,
-   };
-   assert_true(gn_simulate(scratch, code, &launch)->fuel_used <= launch.fuel);
+   const uint32_t words[] = {0x7F800000, 0x80000000, UINT32_MAX, 0};
+   const uint8_t setup[] = {program->first_tag, program->work_registers, program->uniform_registers,
+                            below(seed, 3), 1, below(seed, 3), below(seed, 3), below(seed, 2)};
+   uint8_t *bytes = gn_array(heap, uint8_t, GN_QUADWORD + program->size);
+   memcpy(bytes, setup, sizeof(setup));
+   memcpy(bytes + sizeof(setup), &words[below(seed, 3)], 2 * sizeof(uint32_t));
+   memcpy(bytes + GN_QUADWORD, program->code, program->size);
+   return (gn_raw_input){.bytes = bytes, .size = GN_QUADWORD + program->size};
 }
 
 static void any_bytes_are_safe(void **state)
 {
    unsigned short seed[3] = {3};
-   unsigned accepted = 0, ran = 0;
-   FILE *sink = fopen("/dev/null", "w");
+   unsigned by_acceptance[3] = {0};
    for (unsigned round = 0; round < ROUNDS; round++) {
-      gn_code *code = gn_decode(*state, random_program(*state, seed));
-      gn_disassemble(sink, code, "");
-
-      gn_error error;
-      bool valid = gn_try(*state, check, code, &error);
-      accepted += valid;
-      if (gn_try(*state, simulate, code, &error)) {
-         ran++;
-      } else if (valid) {
-         /* Checked code can fault only on its data. */
-         assert_memory_equal(error.rule, "simulate/", strlen("simulate/"));
-         assert_string_not_equal(error.rule, "simulate/fetch");
-      }
+      gn_raw_input input = input_for(*state, random_program(*state, seed), seed);
+      gn_verdict verdict = gn_run_bytes(*state, &gn_target_machine, &input);
+      if (verdict.result != GN_PASSED)
+         fail_msg("round %u: %s", round, verdict.finding.message);
+      by_acceptance[input.accepted]++;
       gn_heap_reset(*state);
    }
-   fclose(sink);
-   assert_in_range(accepted, ROUNDS / 20, ROUNDS - ROUNDS / 20);
-   assert_in_range(ran, ROUNDS / 20, ROUNDS - ROUNDS / 20);
+   for (unsigned i = 0; i < GN_COUNT_OF(by_acceptance); i++)
+      assert_true(by_acceptance[i] >= ROUNDS / 20);
 }
 
 int main(void)

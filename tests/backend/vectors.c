@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/machine/reencode.h"
 #include "backend/machine/vector.h"
 #include "tests/support/assemble.h"
 #include "tests/support/support.h"
@@ -10,6 +11,26 @@
 static void run_vector(gn_context *scratch, void *vector)
 {
    gn_run_vector(scratch, vector);
+}
+
+static void reencode(gn_context *scratch, void *code)
+{
+   (void)scratch;
+   gn_check_reencoding(code);
+}
+
+static void assert_reencodes_until_changed(gn_context *heap, const gn_program *program)
+{
+   gn_code *code = gn_decode(heap, program);
+   must_succeed(heap, reencode, code);
+   gn_bundle *last = &code->bundles[code->bundle_count - 1];
+   if (last->access_count)
+      ((gn_access *)last->accesses)->index_shift ^= 1;
+   else if (last->alu_count)
+      ((gn_alu *)last->alus)->outmod ^= 1;
+   else
+      last->next_tag ^= 1;
+   assert_string_equal(must_fail(heap, reencode, code).rule, "reencode/differs");
 }
 
 static void assert_change_fails(gn_context *heap, gn_test_vector *vector, gn_vector_word *word)
@@ -34,6 +55,7 @@ static void foreign_vectors_pass_until_changed(void **state)
       gn_error error;
       if (!gn_try(*state, run_vector, vector, &error))
          fail_msg("%s: %s: %s", vector->name, error.rule, error.message);
+      assert_reencodes_until_changed(*state, vector->program);
       gn_foreach(test, &vector->cases) {
          if (test->expected.count > 0)
             assert_change_fails(*state, vector, &gn_last(&test->expected));
