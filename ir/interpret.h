@@ -69,7 +69,8 @@ typedef struct {
 /* An instruction, other than a phi, a call or a barrier, that has just run. */
 typedef struct {
    const gn_instr *instr;
-   gn_run_value *values; /* of its function, by index. A watcher may change the instruction's own. */
+   gn_run_value
+      *values; /* of its function, by index. A watcher may change the instruction's own. */
    uint32_t group, thread;
    uint64_t round; /* counts up with each barrier and each workgroup */
 } gn_event;

@@ -14,6 +14,7 @@ test_support = static_library(
 )
 
 unit_tests = [
+  'backend/allocation',
   'backend/check',
   'backend/compile',
   'backend/disassemble',
@@ -28,6 +29,7 @@ unit_tests = [
   'fuzz/exported_programs',
   'fuzz/load',
   'fuzz/oracles',
+  'fuzz/portable',
   'fuzz/replay',
   'fuzz/run',
   'fuzz/case_bytes',

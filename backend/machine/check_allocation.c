@@ -164,12 +164,12 @@ static void walk_block(prover *proof, uint32_t block)
 static void add_ways_out(prover *proof, uint32_t source)
 {
    const gn_intent_block *block = &proof->intent->blocks.items[source];
-   for (const gn_intent_edge *edge = block->edges; edge < block->edges + block->edge_count; edge++) {
+   for (const gn_intent_edge *edge = block->edges; edge < block->edges + block->edge_count;
+        edge++) {
       uint32_t way = proof->ways_in.count;
       if (edge->target == GN_NONE)
          continue;
-      gn_push(proof->scratch, &proof->ways_in,
-              (way_in){source, proof->first_way_in[edge->target]});
+      gn_push(proof->scratch, &proof->ways_in, (way_in){source, proof->first_way_in[edge->target]});
       proof->first_way_in[edge->target] = way;
       for (uint32_t i = edge->first_renaming; i < edge->end_renaming; i++)
          *gn_map_slot(proof->renaming_of, gn_pair_key(way, proof->intent->renamings.items[i].to)) =
@@ -187,7 +187,8 @@ static void follow_way_in(prover *proof, demand wanted, uint32_t way)
 
    wanted.block = proof->ways_in.items[way].source;
    uint32_t result = gn_map_get(proof->result_of, gn_pair_key(wanted.block, wanted.place));
-   settle(proof, wanted, result == GN_NONE ? untouched(wanted.place) : proof->results.items[result]);
+   settle(proof, wanted,
+          result == GN_NONE ? untouched(wanted.place) : proof->results.items[result]);
 }
 
 static bool holds_at_start(const prover *proof, demand wanted)

@@ -2,8 +2,10 @@
 #include "backend/machine/footprint.h"
 #include "backend/machine/vector.h"
 
-#define NEEDS(X) \
-   X(branch) X(compact) X(table) X(alu64) X(alu16) X(ubo) X(tls) X(shared) X(barrier) X(ids) X(atomic) X(narrow)
+#define NEEDS(X)                                                                             \
+   X(branch)                                                                                 \
+   X(compact) X(table) X(alu64) X(alu16) X(ubo) X(tls) X(shared) X(barrier) X(ids) X(atomic) \
+      X(narrow)
 
 typedef struct {
 #define NEED_FIELD(name) bool name;

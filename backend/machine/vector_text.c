@@ -170,8 +170,7 @@ static void read_header(gn_lexer *lexer, void *owner, gn_test_vector *vector)
    vector->program = gn_resize(vector->program, sizeof(gn_program) + vector->program->size);
    for (size_t i = 0; i < GN_COUNT_OF(header_lines); i++) {
       if (!seen[i])
-         gn_fail_input(owner, start, "the vector has no `%s` line",
-                       header_lines[i].keyword);
+         gn_fail_input(owner, start, "the vector has no `%s` line", header_lines[i].keyword);
    }
 }
 

@@ -48,7 +48,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
       argp_error(state, "choose a format with --to\n%s", with_list(list_formats, NULL));
    if (key != KEY_TO)
       return parse_shared(&options->shared, key, argument, state);
-   options->format = strcasecmp(argument, vector_format.name) == 0 ? &vector_format : gn_export_format_named(argument);
+   options->format = strcasecmp(argument, vector_format.name) == 0
+                        ? &vector_format
+                        : gn_export_format_named(argument);
    if (!options->format)
       argp_error(state, "there is no format '%s'\n%s", argument, with_list(list_formats, NULL));
    return 0;
@@ -98,8 +100,8 @@ static void write_own_file(gn_context *scratch, const program *item, void *data)
    if (options->format == &vector_format)
       write_vector(scratch, item, stem, out->stream);
    else
-   gn_export(gn_exporter_create(scratch, options->format, out->stream),
-             item->loaded.fuzz_case->shader, scratch);
+      gn_export(gn_exporter_create(scratch, options->format, out->stream),
+                item->loaded.fuzz_case->shader, scratch);
    close_output(out);
 }
 

@@ -122,6 +122,9 @@ static void print_totals(FILE *out, const replay_run *replay)
    if (replay->skipped_analysis)
       note("the analysis oracles skipped %ju case%s above their size caps",
            replay->skipped_analysis, plural(replay->skipped_analysis));
+   if (replay->skipped_allocation)
+      note("the allocation checker gave up on %ju case%s above its size cap",
+           replay->skipped_allocation, plural(replay->skipped_allocation));
 }
 
 HELP_FILTER(add_targets, list_targets)

@@ -53,8 +53,8 @@ uint32_t gn_export_vector(FILE *out, const char *name, const gn_case *fuzz_case,
    uint32_t count = 0;
    for (uint32_t i = 0; i < fuzz_case->inputs.count; i++) {
       const gn_memory *input = &fuzz_case->inputs.items[i];
-      gn_portable_result *result = gn_portable_run(scratch, fuzz_case->shader, input,
-                                                   gn_fuel_for_shader(fuzz_case->shader));
+      gn_portable_result *result =
+         gn_portable_run(scratch, fuzz_case->shader, input, gn_fuel_for_shader(fuzz_case->shader));
       if (!result)
          continue;
       gn_vector_case test =

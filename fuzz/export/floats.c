@@ -123,9 +123,10 @@ void gn_disturb_floats(gn_float_model *model, const gn_event *event)
    gn_run_value *result = &event->values[instr->index];
    for (unsigned lane = 0; lane < instr->type.lanes; lane++) {
       uint64_t *bits = &result->bits.lanes[lane];
-      lane_values v = {instr, gn_operand(instr, 0)->type.bits, float_operand(event, 0, lane),
-                       float_operand(event, 1, lane),
-                       gn_op_is(instr->op, GN_MAKES_FLOAT) ? gn_float_decode(instr->type.bits, *bits) : 0};
+      lane_values v = {
+         instr, gn_operand(instr, 0)->type.bits, float_operand(event, 0, lane),
+         float_operand(event, 1, lane),
+         gn_op_is(instr->op, GN_MAKES_FLOAT) ? gn_float_decode(instr->type.bits, *bits) : 0};
       double error = instr->op == GN_OP_FDOT ? error_of_dot(event, v) : error_of(&v);
       if (!isfinite(error)) {
          result->undefined |= 1U << lane;

@@ -100,8 +100,8 @@ void gn_record_access(gn_races *races, const gn_event *event)
       for (uint32_t byte = 0; byte < type.lanes * type.bits / 8U; byte++)
          record(races, event, instr->immediate, start + byte, kind);
    } else if (space == GN_SPACE_GLOBAL && races->shader->globals.items[instr->immediate]->shared) {
-      record(races, event, GN_MAILBOX + 1 + instr->immediate,
-             (uint32_t)operand(event, 0)->lanes[0], kind_of(event, 0));
+      record(races, event, GN_MAILBOX + 1 + instr->immediate, (uint32_t)operand(event, 0)->lanes[0],
+             kind_of(event, 0));
    } else {
       return;
    }

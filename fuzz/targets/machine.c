@@ -22,7 +22,7 @@ typedef struct {
    uint8_t first_tag, work_registers, uniform_registers;
    uint8_t threads, groups; /* less one */
    uint8_t tls_quadwords, shared_quadwords;
-   uint8_t null_uniforms; /* these first ones are 0, where memory is */
+   uint8_t null_uniforms;     /* these first ones are 0, where memory is */
    uint32_t uniform_words[2]; /* all the others have these twice */
 } heading;
 

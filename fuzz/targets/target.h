@@ -31,7 +31,8 @@ typedef struct {
 } gn_target;
 
 /* fuzz/meson.build lists the same names. */
-#define GN_TARGETS(X) X(structurize) X(sweep) X(midgard) X(pipeline) X(formats) X(allocator) X(machine)
+#define GN_TARGETS(X) \
+   X(structurize) X(sweep) X(midgard) X(pipeline) X(formats) X(allocator) X(machine)
 
 #define GN_DECLARE_TARGET(id) extern const gn_target gn_target_##id;
 GN_TARGETS(GN_DECLARE_TARGET)

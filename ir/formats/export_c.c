@@ -1,8 +1,9 @@
 /* A program as a C function.
  *
- * Every lane is a uint32_t or a uint64_t and every integer operation is unsigned, so nothing is left
- * to the compiler to define. A phi `vN` has a second variable `next_vN`, which its predecessors set before they
- * branch. No edge then needs code of its own, and the C has just the control flow of the program.
+ * Every lane is a uint32_t or a uint64_t and every integer operation is unsigned, so nothing is
+ * left to the compiler to define. A phi `vN` has a second variable `next_vN`, which its
+ * predecessors set before they branch. No edge then needs code of its own, and the C has just the
+ * control flow of the program.
  */
 
 #include "ir/formats/export.h"
@@ -15,7 +16,8 @@ enum {
 /* Flipping the sign bit turns the signed order into the unsigned one. */
 #define SIGNED(operator) "($0 ^ $hu) " operator" ($1 ^ $hu)"
 #define EXTENDED(operand) "(((uint64_t)" operand " ^ $hu) - $hu)"
-#define SATURATED(overflows, result) "(" overflows ") & ($0 ^ (" result ")) & $hu ? $mu / 2 + ($0 >> $n) : " result
+#define SATURATED(overflows, result) \
+   "(" overflows ") & ($0 ^ (" result ")) & $hu ? $mu / 2 + ($0 >> $n) : " result
 
 static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_LOAD] = "$1[$0]",
@@ -271,8 +273,8 @@ static void write_function(writer *c, uint32_t number)
    const gn_function *function = scalars->function;
    gn_foreach_block(block, function) {
       gn_foreach_instr(instr, block)
-         for_each_lane(c, instr->op == GN_OP_PHI ? "uint$c_t $0, next_$0 = 0" : "uint$c_t $0", instr,
-                       instr);
+         for_each_lane(c, instr->op == GN_OP_PHI ? "uint$c_t $0, next_$0 = 0" : "uint$c_t $0",
+                       instr, instr);
    }
    c->fed_by = gn_array_of_none(scalars->scratch, function->graph->block_count);
    if (function->outline)

@@ -10,13 +10,22 @@
 #define BINARY(name) name " i$s $0, $1"
 #define SHIFT(name) "%count$t = and i$b $1, $n\n" name " i$b $0, %count$t"
 #define CALL(name, second) "call i$b @llvm." name ".i$b(i$b $0, " second ")"
-#define MULTIPLY_HIGH(extend) "%a$t = " extend " i$b $0 to i64\n%b$t = " extend " i$b $1 to i64\n%product$t = mul i64 %a$t, %b$t\n%high$t = lshr i64 %product$t, $b\ntrunc i64 %high$t to i$b"
+#define MULTIPLY_HIGH(extend)                                                                   \
+   "%a$t = " extend " i$b $0 to i64\n%b$t = " extend                                            \
+   " i$b $1 to i64\n%product$t = mul i64 %a$t, %b$t\n%high$t = lshr i64 %product$t, $b\ntrunc " \
+   "i64 %high$t to i$b"
 #define FLOAT_CALL(name, operand) "call double @llvm." name ".f64(double " operand ")"
 /* Of two NaNs either will do, and `name` orders the zeros. */
-#define EXTREME(name) "%a.nan$t = fcmp uno double $0, $0\n%a$t = select i1 %a.nan$t, double $1, double $0\n" "%b.nan$t = fcmp uno double $1, $1\n%b$t = select i1 %b.nan$t, double $0, double $1\n" FLOAT_CALL(name, "%a$t, double %b$t")
-#define OF_HALF_TURNS(name) "%turns$t = frem double $0, 2.0\n%angle$t = fmul double %turns$t, 0x400921FB54442D18\n" FLOAT_CALL(name, "%angle$t")
+#define EXTREME(name)                                                                     \
+   "%a.nan$t = fcmp uno double $0, $0\n%a$t = select i1 %a.nan$t, double $1, double $0\n" \
+   "%b.nan$t = fcmp uno double $1, $1\n%b$t = select i1 %b.nan$t, double $0, double "     \
+   "$1\n" FLOAT_CALL(name, "%a$t, double %b$t")
+#define OF_HALF_TURNS(name)                                            \
+   "%turns$t = frem double $0, 2.0\n%angle$t = fmul double %turns$t, " \
+   "0x400921FB54442D18\n" FLOAT_CALL(name, "%angle$t")
 /* The index is widened first, since getelementptr would take it as signed. */
-#define ADDRESS "%index$t = zext i32 $0 to i64\n%address$t = getelementptr i32, ptr %$1, i64 %index$t\n"
+#define ADDRESS \
+   "%index$t = zext i32 $0 to i64\n%address$t = getelementptr i32, ptr %$1, i64 %index$t\n"
 
 static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_LOAD] = ADDRESS "load i32, ptr %address$t",
@@ -62,7 +71,8 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_FADD] = "fadd double $0, $1",
    [GN_OP_FMUL] = "fmul double $0, $1",
    [GN_OP_FSAT] = "%positive$t = fcmp ogt double $0, 0.0\n"
-                  "%low$t = select i1 %positive$t, double $0, double 0.0\n" FLOAT_CALL("minimum", "%low$t, double 1.0"),
+                  "%low$t = select i1 %positive$t, double $0, double 0.0\n" FLOAT_CALL(
+                     "minimum", "%low$t, double 1.0"),
    [GN_OP_FMIN] = EXTREME("minimum"),
    [GN_OP_FMAX] = EXTREME("maximum"),
    [GN_OP_FFLOOR] = FLOAT_CALL("floor", "$0"),
@@ -97,16 +107,16 @@ static const gn_language language = {
    .argument = "ptr %",
 };
 
-#define CONVERSIONS(bits, type, nan) \
-   "\ndefine internal double @gnarl_decode" bits "(i" bits " %bits) {\n" \
-   "  %narrow = bitcast i" bits " %bits to " type "\n" \
-   "  %value = fpext " type " %narrow to double\n" \
-   "  ret double %value\n}\n" \
+#define CONVERSIONS(bits, type, nan)                                      \
+   "\ndefine internal double @gnarl_decode" bits "(i" bits " %bits) {\n"  \
+   "  %narrow = bitcast i" bits " %bits to " type "\n"                    \
+   "  %value = fpext " type " %narrow to double\n"                        \
+   "  ret double %value\n}\n"                                             \
    "\ndefine internal i" bits " @gnarl_encode" bits "(double %value) {\n" \
-   "  %narrow = fptrunc double %value to " type "\n" \
-   "  %bits = bitcast " type " %narrow to i" bits "\n" \
-   "  %nan = fcmp uno double %value, %value\n" \
-   "  %canonical = select i1 %nan, i" bits " " nan ", i" bits " %bits\n" \
+   "  %narrow = fptrunc double %value to " type "\n"                      \
+   "  %bits = bitcast " type " %narrow to i" bits "\n"                    \
+   "  %nan = fcmp uno double %value, %value\n"                            \
+   "  %canonical = select i1 %nan, i" bits " " nan ", i" bits " %bits\n"  \
    "  ret i" bits " %canonical\n}\n"
 
 /* In step with the graph's predecessors: how many edges each has to its block. */
@@ -121,14 +131,16 @@ static uint32_t *count_edges(void *owner, const gn_graph *graph)
 static void write_phi(const gn_scalars *llvm, const gn_instr *phi, unsigned lane,
                       const uint32_t *edge_counts)
 {
-   const uint32_t *counts = &edge_counts[llvm->function->graph->first_predecessor[phi->block->index]];
+   const uint32_t *counts =
+      &edge_counts[llvm->function->graph->first_predecessor[phi->block->index]];
    const char *separator = "";
 
    fprintf(llvm->out, "  %s = phi i%u", gn_lane_term(llvm, phi, lane).text, phi->type.bits);
    gn_foreach_operand(use, phi) {
       const char *value = gn_lane_term(llvm, use->value, lane).text;
       for (uint32_t i = 0; i < counts[use->position]; i++, separator = ",")
-         fprintf(llvm->out, "%s [ %s, %%b%u ]", separator, value, gn_use_block(llvm->function, use));
+         fprintf(llvm->out, "%s [ %s, %%b%u ]", separator, value,
+                 gn_use_block(llvm->function, use));
    }
    fputc('\n', llvm->out);
 }

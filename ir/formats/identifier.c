@@ -38,7 +38,7 @@ static const char math_names[] =
 /* What <stdint.h> may define, and the exports' own functions. */
 static const char *const reserved_patterns[] = {
    "int*_t",           "uint*_t",    "INT*_[CMW]*", "UINT*_[CMW]*", "PTRDIFF_[MW]*",
-   "SIG_ATOMIC_[MW]*", "SIZE_[MW]*", "WCHAR_[MW]*", "WINT_[MW]*", "gnarl_*",
+   "SIG_ATOMIC_[MW]*", "SIZE_[MW]*", "WCHAR_[MW]*", "WINT_[MW]*",   "gnarl_*",
 };
 
 static bool is_listed(const char *list, const char *word, size_t length)

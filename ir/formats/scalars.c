@@ -72,7 +72,8 @@ static void store_element(gn_scalars *w, gn_term array, gn_term element, gn_term
    gn_term index = word_index(w, element, value.bits), word = resized(w, value, WORD_BITS);
    if (value.bits < WORD_BITS) {
       gn_term shift = gn_settled(w, with_literal(w, GN_OP_IMUL, element, value.bits));
-      gn_term mask = binary(w, GN_OP_SHL, gn_literal(w, WORD_BITS, gn_lane_mask(value.bits)), shift);
+      gn_term mask =
+         binary(w, GN_OP_SHL, gn_literal(w, WORD_BITS, gn_lane_mask(value.bits)), shift);
       gn_term kept = gn_operate(w, GN_OP_NOT, WORD_BITS, &mask);
       kept = binary(w, GN_OP_AND, load_word(w, array, index), kept);
       word = binary(w, GN_OP_OR, kept, binary(w, GN_OP_SHL, word, shift));
@@ -134,7 +135,8 @@ static location at_word(gn_term array, uint32_t word, gn_type type)
 
 static gn_term buffer_name(const gn_scalars *w, uint32_t buffer)
 {
-   return w->in_and_out ? named(buffer ? "out" : "in") : gn_term_of(w, WORD_BITS, "buffer%u", buffer);
+   return w->in_and_out ? named(buffer ? "out" : "in")
+                        : gn_term_of(w, WORD_BITS, "buffer%u", buffer);
 }
 
 static gn_term array_name(const gn_scalars *w, gn_space space, uint32_t number)
@@ -247,7 +249,8 @@ static gn_term pointer_list(const gn_scalars *w, const char *frame, bool declare
 
 static gn_term function_name(const gn_scalars *w, uint32_t function)
 {
-   return function ? gn_term_of(w, WORD_BITS, "gnarl_%s_%u", w->symbol, function) : named(w->symbol);
+   return function ? gn_term_of(w, WORD_BITS, "gnarl_%s_%u", w->symbol, function)
+                   : named(w->symbol);
 }
 
 void gn_write_signature(gn_scalars *w, uint32_t function)
@@ -268,7 +271,8 @@ void gn_write_for_parameters(gn_scalars *w, const char *template)
 
 static void declare(gn_scalars *w, gn_term array, uint32_t words)
 {
-   gn_write_statement(w, w->language->array, (gn_term[]){array, gn_literal(w, WORD_BITS, words)}, 2);
+   gn_write_statement(w, w->language->array, (gn_term[]){array, gn_literal(w, WORD_BITS, words)},
+                      2);
 }
 
 static void store_literal(gn_scalars *w, gn_term array, uint32_t index, uint32_t word)
@@ -362,7 +366,7 @@ static gn_term result_lane(gn_scalars *w, const gn_instr *instr, unsigned lane)
    case GN_OP_UNDEF:
    case GN_OP_LOCAL_ID:
    case GN_OP_GROUP_ID:
-   case GN_OP_GLOBAL_ID: return gn_literal(w, instr->type.bits, 0);
+   case GN_OP_GLOBAL_ID: return (gn_term){"0", instr->type.bits, false};
    case GN_OP_VEC: return operand_lane(w, instr, lane, 0);
    case GN_OP_ALL_EQUAL: return reduce(w, instr, GN_OP_IEQ, GN_OP_AND);
    case GN_OP_ANY_DIFFER: return reduce(w, instr, GN_OP_INE, GN_OP_OR);
@@ -373,7 +377,8 @@ static gn_term result_lane(gn_scalars *w, const gn_instr *instr, unsigned lane)
 
 static void write_access(gn_scalars *w, const gn_instr *instr)
 {
-   const gn_instr *value = gn_has_result(instr) ? instr : gn_operand(instr, instr->operand_count - 1);
+   const gn_instr *value =
+      gn_has_result(instr) ? instr : gn_operand(instr, instr->operand_count - 1);
    location at = location_of(w, instr, value->type);
    if (gn_has_result(instr))
       load_value(w, at, value);
@@ -391,7 +396,8 @@ static void write_access(gn_scalars *w, const gn_instr *instr)
 static void write_call(gn_scalars *w, const gn_instr *call)
 {
    gn_foreach_operand(use, call)
-      store_value(w, at_word(named("outgoing"), (use->position + 1) * VALUE_WORDS, use->value->type),
+      store_value(w,
+                  at_word(named("outgoing"), (use->position + 1) * VALUE_WORDS, use->value->type),
                   use->value);
    gn_write_statement(
       w, w->language->operations[GN_OP_CALL],

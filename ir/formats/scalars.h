@@ -24,7 +24,7 @@ typedef struct {
     * widen. `call` has a function and its arguments. */
    const char *const *operations;
    const char *truncate;
-   const char *wrap; /* optional: clears what an operation leaves above 8 or 16 bits */
+   const char *wrap;            /* optional: clears what an operation leaves above 8 or 16 bits */
    const char *decode, *encode; /* from bits to a double, and back */
    const char *array;           /* declares $0, with $1 words of zero */
    const char *sigil, *literal_suffix, *terminator;

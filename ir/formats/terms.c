@@ -127,10 +127,10 @@ static gn_term operate_on_floats(gn_scalars *writer, gn_op op, unsigned bits,
                       : operands[i];
 
    bool makes_float = gn_op_is(op, GN_MAKES_FLOAT);
-   gn_term result = op == GN_OP_F2F ? decoded[0]
-                                    : gn_fill(writer, language->operations[op],
-                                              makes_float ? DOUBLE_BITS : bits, decoded,
-                                              gn_ops[op].arity);
+   gn_term result = op == GN_OP_F2F
+                       ? decoded[0]
+                       : gn_fill(writer, language->operations[op], makes_float ? DOUBLE_BITS : bits,
+                                 decoded, gn_ops[op].arity);
    return makes_float ? gn_fill(writer, language->encode, bits, &result, 1) : result;
 }
 
@@ -150,10 +150,9 @@ gn_term gn_operate(gn_scalars *writer, gn_op op, unsigned bits, const gn_term *o
    } else if (gn_op_is(op, GN_READS_FLOAT | GN_MAKES_FLOAT)) {
       result = operate_on_floats(writer, op, bits, operands);
    } else {
-      result = gn_fill(writer,
-                       resizes && bits < operands[0].bits ? language->truncate
-                                                          : language->operations[op],
-                       bits, operands, gn_ops[op].arity);
+      result = gn_fill(
+         writer, resizes && bits < operands[0].bits ? language->truncate : language->operations[op],
+         bits, operands, gn_ops[op].arity);
    }
    bool may_overflow = (bits == 8 || bits == 16) && !gn_op_is(op, GN_MAKES_FLOAT);
    return language->wrap && may_overflow ? gn_fill(writer, language->wrap, bits, &result, 1)

@@ -82,8 +82,14 @@ static gn_program *random_program(gn_context *heap, unsigned short *seed)
 static gn_raw_input input_for(gn_context *heap, const gn_program *program, unsigned short *seed)
 {
    const uint32_t words[] = {0x7F800000, 0x80000000, UINT32_MAX, 0};
-   const uint8_t setup[] = {program->first_tag, program->work_registers, program->uniform_registers,
-                            below(seed, 3), 1, below(seed, 3), below(seed, 3), below(seed, 2)};
+   const uint8_t setup[] = {program->first_tag,
+                            program->work_registers,
+                            program->uniform_registers,
+                            below(seed, 3),
+                            1,
+                            below(seed, 3),
+                            below(seed, 3),
+                            below(seed, 2)};
    uint8_t *bytes = gn_array(heap, uint8_t, GN_QUADWORD + program->size);
    memcpy(bytes, setup, sizeof(setup));
    memcpy(bytes + sizeof(setup), &words[below(seed, 3)], 2 * sizeof(uint32_t));

@@ -72,7 +72,8 @@ static char *header_and(gn_context *heap, const char *rest)
    char *text;
    size_t size;
    FILE *out = open_memstream(&text, &size);
-   gn_write_vector(out, "a copy", "", ASSEMBLE(heap, MOVE(SADD, A0, U0), NEXT, ACCESS(ST_32, 0, 0x10)));
+   gn_write_vector(out, "a copy", "",
+                   ASSEMBLE(heap, MOVE(SADD, A0, U0), NEXT, ACCESS(ST_32, 0, 0x10)));
    fputs(rest, out);
    fclose(out);
    char *copy = gn_copy_string(heap, GN_KIND_STRING, text, size);

@@ -75,5 +75,19 @@ class Export(CommandTest):
             self.gnarl("export", "--to", name, "-", "-o", "out", input=DIAMOND)
             self.assertIn(mark, (self.folder / "out").read_text())
 
+    def test_vectors_hold_the_measured_code_and_pass(self):
+        graphs = DIAMOND + TWO_ENTRY_LOOP
+        self.gnarl("export", "--to", "vector", "-", "-o", "vectors/", input=graphs)
+        for program in self.json("compile", "-", input=graphs):
+            text = (self.folder / "vectors" / f"{program['name']}.txt").read_text()
+            self.assertEqual(16 * text.count("\ncode "), program["bytes"])
+            self.assertIn("\nexpect ", text)
+        self.assertRegex(self.gnarl("sim", "vectors").stdout, r"^2 passed, 0 failed")
+
+    def test_a_vector_with_no_case_is_announced(self):
+        result = self.gnarl("export", "--to", "vector", "-", input="cfg endless\n0: 0\n")
+        self.assertIn("endless: no input ends", result.stderr)
+        self.assertNotIn("\ncase ", result.stdout)
+
 
 main()

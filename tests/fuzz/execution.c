@@ -6,15 +6,19 @@
 #include "tests/support/support.h"
 
 /* A log is written as a letter for the word and a digit for the value of each store, and ends in a
- * full stop if the run finished. */
+ * full stop if the run finished. `l` and `h` are the halves of word `a`. */
 static gn_store_log log_from(gn_context *scratch, const char *text)
 {
    uint32_t count = (uint32_t)strlen(text) / 2;
    gn_store *stores = gn_array(scratch, gn_store, count);
 
-   for (uint32_t i = 0; i < count; i++)
-      stores[i] = (gn_store){0, (uint32_t)(text[2 * i] - 'a'), (uint32_t)(text[2 * i + 1] - '0')};
-   return (gn_store_log){stores, count, strchr(text, '.') != NULL};
+   for (uint32_t i = 0; i < count; i++, text += 2) {
+      uint32_t value = (uint32_t)(text[1] - '0');
+      stores[i] = *text == 'l'   ? (gn_store){0, 0, value, 0xffff}
+                  : *text == 'h' ? (gn_store){0, 0, value << 16, 0xffff0000}
+                                 : (gn_store){0, (uint32_t)(*text - 'a'), value, UINT32_MAX};
+   }
+   return (gn_store_log){stores, count, *text == '.'};
 }
 
 static void compare(gn_context *scratch, void *data)
@@ -24,10 +28,11 @@ static void compare(gn_context *scratch, void *data)
                      scratch);
 }
 
-static void stores_agree_word_by_word_as_far_as_both_went(void **state)
+static void stores_agree_byte_by_byte_as_far_as_both_went(void **state)
 {
    static const char *const agreeing[][2] = {
-      {".", "."}, {"a1b2a3.", "b2a1a3."}, {"a1a2", "a1"}, {"a1", "a1a2b3."}, {"a1b1b2", "b1a1a2"},
+      {".", "."},           {"a1b2a3.", "b2a1a3."}, {"a1a2", "a1"},           {"a1", "a1a2b3."},
+      {"a1b1b2", "b1a1a2"}, {"a1.", "h0l1."},       {"l1b1h0l2.", "a1l2b1."}, {"a1", "l1"},
    };
    static const char *const differing[][3] = {
       {"a1a2.", "a2a1.", "gets 0x2 instead of 0x1"},
@@ -35,6 +40,9 @@ static void stores_agree_word_by_word_as_far_as_both_went(void **state)
       {"a1.", "a1a1", "extra store"},
       {"a1b2.", "b2.", "never gets its store of 0x1"},
       {"a1a2", "a1.", "never gets its store of 0x2"},
+      {"a1.", "l1.", "byte 2 of word 0 of buffer 0 never gets its store of 0x0"},
+      {"l1.", "a1.", "byte 2 of word 0 of buffer 0 gets an extra store"},
+      {"l1h2.", "h3l1.", "byte 2 of word 0 of buffer 0 gets 0x3 instead of 0x2"},
    };
 
    for (size_t i = 0; i < GN_COUNT_OF(agreeing); i++)
@@ -88,7 +96,7 @@ static void a_finite_loop_of_any_length_may_go_and_an_endless_one_may_not(void *
 int main(void)
 {
    const struct CMUnitTest tests[] = {
-      heap_test(stores_agree_word_by_word_as_far_as_both_went),
+      heap_test(stores_agree_byte_by_byte_as_far_as_both_went),
       heap_test(a_form_may_get_to_where_the_original_would_have_strayed),
       heap_test(a_finite_loop_of_any_length_may_go_and_an_endless_one_may_not),
    };

@@ -73,6 +73,7 @@ static const struct {
    {"sinf", "gn_sinf"},
    {"uint32_t", "gn_uint32_t"},
    {"UINT8_MAX", "gn_UINT8_MAX"},
+   {"gnarl_clamp", "gn_gnarl_clamp"},
    {"9", "gn_9"},
    {"", "gn_"},
    {"a\"b", "a_b"},
@@ -91,7 +92,7 @@ static void export_under_all_names(gn_context *heap, const gn_export_format *for
    FILE *out = create_file(path);
    gn_exporter *exporter = gn_exporter_create(heap, format, out);
    for (size_t i = 0; i < GN_COUNT_OF(names); i++) {
-      gn_shader_borrow_info(shader, &(gn_info){names[i].name, 2});
+      shader->info->name = names[i].name;
       gn_instr_set_name(shader->main->blocks[0]->first, names[i].name);
       assert_string_equal(gn_export(exporter, shader, heap), names[i].symbol);
    }
@@ -124,6 +125,38 @@ static void graphviz_shows_names_as_they_are(void **state)
    assert_non_null(strstr(svg, " = load buffer0 %"));
 }
 
+static const char wide[] = "shader wide\nbuffers 1\nthreads 2 3 1\n"
+                           "function main {\nb0:\n%0 = call i16x2 function1\n"
+                           "%1 = exact fadd f16x2 %0[yx], %0\nreturn\n}\n"
+                           "function pair {\nreturns i16x2\nb0:\n%0 = const i16x2 (1, 2)\n"
+                           "result %0\nreturn\n}\n";
+
+static void graphviz_shows_every_function(void **state)
+{
+   const char *dot = export_to(*state, "dot", wide);
+   assert_non_null(strstr(dot, "%1 = exact fadd i16x2 %0[yx], %0\\l"));
+   assert_non_null(strstr(dot, "label=\"function1: pair\""));
+   assert_non_null(strstr(dot, "%0 = const i16x2 1 2\\l"));
+   require_tool("dot");
+   assert_runs("dot -Tsvg exported >wide.svg");
+}
+
+static void export_wide(gn_context *scratch, void *exporter)
+{
+   gn_export(exporter, shader_from(scratch, wide), scratch);
+}
+
+static void several_threads_are_refused_by_name(void **state)
+{
+   FILE *out = create_file("refused");
+   gn_error error = must_fail(*state, export_wide, gn_exporter_create(*state, &gn_export_c, out));
+   assert_string_equal(error.message, "it has 6 threads, and the format 'c' can express only one");
+   error = must_fail(*state, export_wide, gn_exporter_create(*state, &gn_export_llvm, out));
+   assert_int_equal(error.failure, GN_OVER_LIMIT);
+   fclose(out);
+   assert_null(strstr(read_file(*state, "refused", NULL), "wide"));
+}
+
 int main(void)
 {
    const struct CMUnitTest tests[] = {
@@ -132,6 +165,8 @@ int main(void)
       folder_test(any_name_compiles_as_c),
       folder_test(any_name_is_valid_llvm),
       folder_test(graphviz_shows_names_as_they_are),
+      folder_test(graphviz_shows_every_function),
+      folder_test(several_threads_are_refused_by_name),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

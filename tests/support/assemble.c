@@ -112,7 +112,8 @@ gn_program *assemble(void *owner, const part *parts, size_t count)
 {
    gn_program *program =
       gn_alloc(owner, GN_KIND_PROGRAM, sizeof(gn_program) + (2 * count + 1) * GN_QUADWORD);
-   *program = (gn_program){.work_registers = 4, .uniform_registers = 3, .local_size = {1, 1, 1}, .groups = {1, 1, 1}};
+   *program = (gn_program){
+      .work_registers = 4, .uniform_registers = 3, .local_size = {1, 1, 1}, .groups = {1, 1, 1}};
    uint8_t *previous = NULL;
    for (size_t start = 0, end = 0; start < count; start = ++end) {
       while (end < count && parts[end].kind != PART_NEXT)

@@ -1,12 +1,13 @@
 #include "tests/support/compiled.h"
 
+#include "backend/machine/allocation.h"
 #include "backend/machine/check.h"
 #include "fuzz/oracles/simulation.h"
 
 typedef struct {
    gn_context *heap;
    const gn_shader *shader;
-   gn_compile_options options;
+   uint32_t register_limit;
    gn_program *program;
 } compilation;
 
@@ -14,15 +15,21 @@ static void compile(gn_context *scratch, void *data)
 {
    compilation *c = data;
    size_t nodes = gn_heap_live_nodes(scratch);
+   gn_intent *intent;
+   gn_compile_options options = {c->register_limit, &intent};
 
-   c->program = gn_compile(c->heap, c->shader, &c->options, scratch);
+   c->program = gn_compile(c->heap, c->shader, &options, scratch);
+   gn_code *code = gn_decode(scratch, c->program);
+   gn_check_code(code);
+   gn_check_allocation(code, intent, scratch);
+   gn_free(code);
+   gn_free(intent);
    assert_int_equal(gn_heap_live_nodes(scratch), nodes + 1);
-   gn_check_code(gn_decode(scratch, c->program));
 }
 
 gn_program *compile_checked(gn_context *heap, const gn_shader *shader, uint32_t register_limit)
 {
-   compilation c = {heap, shader, {register_limit}, NULL};
+   compilation c = {heap, shader, register_limit, NULL};
 
    must_succeed(heap, compile, &c);
    assert_in_range(c.program->work_registers, 0, register_limit);

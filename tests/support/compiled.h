@@ -5,7 +5,8 @@
 #include "ir/interpret.h"
 #include "tests/support/support.h"
 
-/* Also checks the bundles, the register limit, and that nothing but the program stays allocated. */
+/* Also checks the bundles, the allocation, the register limit, and that nothing but the program
+ * stays allocated. */
 gn_program *compile_checked(gn_context *heap, const gn_shader *shader, uint32_t register_limit);
 
 /* Asserts that the program makes the stores that the shader does. Returns how many those are, or 0
