@@ -1,4 +1,5 @@
 /* The machine on seeded nonsense. Most of what this tests is for the sanitizers to see. */
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,8 +114,24 @@ static void any_bytes_are_safe(void **state)
       assert_true(by_acceptance[i] >= ROUNDS / 20);
 }
 
+static void the_seeds_are_checked_and_run(void **state)
+{
+   glob_t paths;
+   assert_int_equal(glob(source_path(*state, "corpus/machine/*"), 0, NULL, &paths), 0);
+   for (size_t i = 0; i < paths.gl_pathc; i++) {
+      gn_raw_input input = {0};
+      input.bytes = (uint8_t *)read_file(*state, paths.gl_pathv[i], &input.size);
+      assert_int_equal(gn_run_bytes(*state, &gn_target_machine, &input).result, GN_PASSED);
+      assert_true(input.accepted > 0);
+   }
+   globfree(&paths);
+}
+
 int main(void)
 {
-   const struct CMUnitTest tests[] = {heap_test(any_bytes_are_safe)};
+   const struct CMUnitTest tests[] = {
+      heap_test(any_bytes_are_safe),
+      heap_test(the_seeds_are_checked_and_run),
+   };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }
