@@ -186,7 +186,8 @@ static void look_after(runner *run, const turn *t, size_t others_before)
    check_ownership(run, frees || run->thorough, t->scratch);
    gn_check_balance(run->subject.home, others_before,
                     other_nodes(run) - gn_count_nodes(t->scratch));
-   check_form(run, t->scratch);
+   if (run->thorough || !t->product.program)
+      check_form(run, t->scratch);
    if (sweeps && (run->oracles & GN_ORACLE_OWNERSHIP))
       gn_check_census(shader, run->inventory, t->scratch);
    check_executions(run, t);
@@ -255,7 +256,8 @@ static void start(runner *run)
    run->inventory = gn_take_inventory(run->context, run->subject.home);
    run->verdict.shape = gn_measure_shape(run->subject.shader, scratch);
    check_ownership(run, run->thorough, scratch);
-   check_form(run, scratch);
+   if (run->thorough)
+      check_form(run, scratch);
    gn_free(scratch);
 }
 

@@ -51,16 +51,37 @@ static bool is_doubtful(const frame *f, const gn_instr *instr, const value *resu
    return false;
 }
 
-void gn_interpret_alu(const machine *m, const frame *f, const gn_instr *instr, value *result)
+static uint64_t first_lane(const frame *f, const gn_instr *instr, uint32_t position)
+{
+   return operand(f, instr, position)->bits.lanes[instr->operands[position].swizzle[0]];
+}
+
+static void compute_lanes(const frame *f, const gn_instr *instr, value *result)
 {
    const gn_lanes *operands[GN_MAX_LANES] = {0};
-   unsigned suspect = 0;
-   for (uint32_t i = 0; i < instr->operand_count; i++) {
-      const value *source = operand(f, instr, i);
-      operands[i] = &source->bits;
-      suspect |= source->undefined;
-   }
+   for (uint32_t i = 0; i < instr->operand_count; i++)
+      operands[i] = &operand(f, instr, i)->bits;
    result->bits = gn_evaluate_instr(instr, operands);
+}
+
+/* The usual case, and much quicker. An operand that it lacks is taken to be the last. */
+static uint64_t compute_scalar(const frame *f, const gn_instr *instr)
+{
+   uint32_t last = instr->operand_count - 1;
+   return gn_evaluate(instr->op, instr->type.bits, gn_operand(instr, last)->type.bits,
+                      first_lane(f, instr, 0), first_lane(f, instr, GN_MIN(1, last)),
+                      first_lane(f, instr, last));
+}
+
+void gn_interpret_alu(const machine *m, const frame *f, const gn_instr *instr, value *result)
+{
+   unsigned suspect = 0;
+   for (uint32_t i = 0; i < instr->operand_count; i++)
+      suspect |= operand(f, instr, i)->undefined;
+   if (instr->type.lanes == 1 && !gn_op_is(instr->op, GN_REDUCES | GN_VARIADIC))
+      result->bits.lanes[0] = compute_scalar(f, instr);
+   else
+      compute_lanes(f, instr, result);
    result->undefined = 0;
    for (unsigned lane = 0; suspect && lane < instr->type.lanes; lane++)
       result->undefined |= (unsigned)is_undefined(f, instr, lane) << lane;
@@ -69,4 +90,3 @@ void gn_interpret_alu(const machine *m, const frame *f, const gn_instr *instr, v
    for (unsigned lane = 0; lane < instr->type.lanes; lane++)
       result->undefined |= (unsigned)is_doubtful(f, instr, result, lane) << lane;
 }
-

@@ -2,7 +2,7 @@
 
 #include "ir/interpreter/machine.h"
 
-/* ---- Control ---- */
+/* ---- Blocks and calls ---- */
 
 static bool enter_block(machine *m, frame *f, uint32_t block, uint32_t phi_slot)
 {
@@ -10,12 +10,15 @@ static bool enter_block(machine *m, frame *f, uint32_t block, uint32_t phi_slot)
       return stop(m, GN_OUT_OF_FUEL);
    m->execution->fuel_used++;
    f->block = f->function->blocks[block];
-   m->incoming.count = 0;
-   gn_foreach_phi(phi, f->block)
-      gn_push(m->scratch, &m->incoming, *operand(f, phi, phi_slot));
+   uint32_t count = 0;
+   gn_foreach_phi(phi, f->block) {
+      if (count == m->incoming.count)
+         gn_push(m->scratch, &m->incoming, word(0));
+      assign(&m->incoming.items[count++], operand(f, phi, phi_slot));
+   }
    f->next = f->block->first;
-   for (uint32_t i = 0; i < m->incoming.count; i++, f->next = f->next->next)
-      f->values[f->next->index] = m->incoming.items[i];
+   for (uint32_t i = 0; i < count; i++, f->next = f->next->next)
+      assign(&f->values[f->next->index], &m->incoming.items[i]);
    if (m->mode == GN_NOTICE_CYCLES && gn_interpret_repeats(m)) {
       m->execution->repeats = true;
       return stop(m, GN_OUT_OF_FUEL);
@@ -88,15 +91,18 @@ static bool step(machine *m, frame *f)
    value *result = &f->values[instr->index];
    f->next = instr->next;
    switch (instr->op) {
-   case GN_OP_CONST: *result = (value){gn_const_lanes(instr), 0}; break;
-   case GN_OP_UNDEF: *result = (value){{{0}}, (1u << instr->type.lanes) - 1}; break;
-   case GN_OP_READ: *result = f->registers[instr->immediate].elements[0]; break;
-   case GN_OP_WRITE: f->registers[instr->immediate].elements[0] = *operand(f, instr, 0); break;
+   case GN_OP_CONST:
+      for (unsigned lane = 0; lane < instr->type.lanes; lane++)
+         result->bits.lanes[lane] = gn_const_lane(instr, lane);
+      break;
+   case GN_OP_UNDEF: result->undefined = (1u << instr->type.lanes) - 1; break;
+   case GN_OP_READ: assign(result, f->registers[instr->immediate].elements); break;
+   case GN_OP_WRITE: assign(f->registers[instr->immediate].elements, operand(f, instr, 0)); break;
    case GN_OP_PARAMETER: *result = *operand(f->caller, f->caller->next, instr->immediate); break;
    case GN_OP_RESULT: f->result = *operand(f, instr, 0); break;
    case GN_OP_LOCAL_ID:
    case GN_OP_GROUP_ID:
-   case GN_OP_GLOBAL_ID: *result = word(id_of(m, instr)); break;
+   case GN_OP_GLOBAL_ID: result->bits.lanes[0] = id_of(m, instr); break;
    case GN_OP_LOAD:
    case GN_OP_STORE:
    case GN_OP_ATOMIC:

@@ -16,7 +16,7 @@ typedef struct frame {
    struct frame *caller;
    const gn_block *block;
    const gn_instr *next; /* where it goes on; for a caller, the call */
-   value *values;        /* by instruction index */
+   value *values;        /* by instruction index; lanes beyond the type stay 0 */
    array *registers, *locals;
    value result;
 } frame;
@@ -61,6 +61,16 @@ static inline bool stop(machine *m, gn_outcome outcome)
 static inline const value *operand(const frame *f, const gn_instr *instr, uint32_t position)
 {
    return &f->values[gn_operand(instr, position)->index];
+}
+
+/* Under AddressSanitizer, assigning the struct would be a slow call. */
+static inline void assign(value *to, const value *from)
+{
+   to->bits.lanes[0] = from->bits.lanes[0];
+   to->bits.lanes[1] = from->bits.lanes[1];
+   to->bits.lanes[2] = from->bits.lanes[2];
+   to->bits.lanes[3] = from->bits.lanes[3];
+   to->undefined = from->undefined;
 }
 
 static inline value word(uint64_t bits)

@@ -58,7 +58,7 @@ bool gn_interpret_memory(machine *m, const frame *f, const gn_instr *instr, valu
    if ((index + type.lanes) * type.bits > (uint64_t)memory->count * 32)
       return stop(m, GN_OUT_OF_BOUNDS);
 
-   *result = word(0);
+   result->undefined = 0;
    for (unsigned lane = 0; lane < type.lanes; lane++) {
       uint64_t old = result->bits.lanes[lane] = read_lane(memory, index + lane, type.bits);
       bool unknown = !gn_op_is(instr->op, GN_STEADY) &&
@@ -88,7 +88,8 @@ bool gn_interpret_print(machine *m, const frame *f, const gn_instr *instr)
       const value *argument = operand(f, instr, i);
       for (unsigned lane = 0; lane < type.lanes; lane++) {
          for (unsigned done = 0; done < type.bits; done += 32)
-            write_lane(m, GN_MAILBOX, place++, 32, argument->bits.lanes[lane] >> done, argument->undefined >> lane & 1);
+            write_lane(m, GN_MAILBOX, place++, 32, argument->bits.lanes[lane] >> done,
+                       argument->undefined >> lane & 1);
       }
    }
    return true;
@@ -118,13 +119,12 @@ bool gn_interpret_array(machine *m, const frame *f, const gn_instr *instr, value
       return stop(m, GN_OUT_OF_BOUNDS);
 
    value *element = &storage->elements[index->bits.lanes[0]];
-   *result = *element;
+   assign(result, element);
    if (instr->operand_count > 1)
-      *element = *operand(f, instr, 1);
+      assign(element, operand(f, instr, 1));
    if (instr->op == GN_OP_ATOMIC_GLOBAL) {
       element->bits.lanes[0] = combine(instr, result->bits.lanes[0], element->bits.lanes[0]);
       element->undefined |= instr->variant == GN_OP_MOV ? 0 : result->undefined;
    }
    return true;
 }
-

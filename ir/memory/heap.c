@@ -42,18 +42,18 @@ enum {
    FILL = 0xa5, /* no valid pointer, bool or small index */
 };
 
-static size_t words_for(size_t size)
+GN_TOUCHES_HEADERS static size_t words_for(size_t size)
 {
    return (size + GN_WORD_BYTES - 1) / GN_WORD_BYTES;
 }
 
-static bool is_pooled(const gn_heap *heap, size_t size)
+GN_TOUCHES_HEADERS static bool is_pooled(const gn_heap *heap, size_t size)
 {
    return size <= (heap->checked ? CHECKED_POOLED_BYTES : GN_POOLED_BYTES);
 }
 
 /* How many chunks begin at or below `address`. */
-static size_t chunks_up_to(const gn_heap *heap, uintptr_t address)
+GN_TOUCHES_HEADERS static size_t chunks_up_to(const gn_heap *heap, uintptr_t address)
 {
    size_t low = 0, high = heap->chunk_count;
    while (low < high) {
@@ -276,7 +276,7 @@ gn_heap_probe *gn_heap_probe_of(const void *node)
 }
 
 /* The last header that begins at or before `word`, or NULL. */
-static const gn_node *header_before(const gn_chunk *pool, size_t word)
+GN_TOUCHES_HEADERS static const gn_node *header_before(const gn_chunk *pool, size_t word)
 {
    size_t cell = word / MAP_BITS;
    uint64_t bits = pool->starts[cell] & UINT64_MAX >> (MAP_BITS - 1 - word % MAP_BITS);

@@ -16,7 +16,8 @@
 #define GN_UNDER_ASAN 1
 #endif
 
-/* Headers stay poisoned, which makes them the red zones between slots. */
+/* Headers stay poisoned, which makes them the red zones between slots. Such a function can inline
+ * only others of its kind, so its small helpers are marked too. */
 #define GN_TOUCHES_HEADERS __attribute__((no_sanitize("address")))
 
 /* Unlikely values, so that memory from elsewhere is seldom taken for a node. */
@@ -65,7 +66,7 @@ typedef struct gn_heap {
    bool checked;
 } gn_heap;
 
-static inline gn_node *gn_node_of(const void *payload)
+GN_TOUCHES_HEADERS static inline gn_node *gn_node_of(const void *payload)
 {
    return (gn_node *)payload - 1;
 }

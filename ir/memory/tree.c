@@ -149,7 +149,7 @@ GN_TOUCHES_HEADERS void gn_adopt(void *owner, void *old_owner)
    from->child = NULL;
 }
 
-static void *payload_of(gn_node *node)
+GN_TOUCHES_HEADERS static void *payload_of(gn_node *node)
 {
    return node ? node + 1 : NULL;
 }
