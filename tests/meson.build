@@ -19,6 +19,7 @@ unit_tests = [
   'backend/compile',
   'backend/disassemble',
   'backend/floating',
+  'backend/operations',
   'backend/pressure',
   'backend/programs',
   'backend/random_code',
