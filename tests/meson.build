@@ -18,6 +18,7 @@ unit_tests = [
   'backend/check',
   'backend/compile',
   'backend/disassemble',
+  'backend/features',
   'backend/floating',
   'backend/operations',
   'backend/pressure',

@@ -76,48 +76,6 @@ static void store_word(gn_builder *b, uint32_t index, gn_instr *value)
    gn_build_store(b, 1, gn_build_word(b, index % WORDS), value);
 }
 
-static gn_instr *operand_for(gn_builder *b, gn_slot slot, gn_type any, gn_instr *word)
-{
-   return gn_same_type(gn_slot_type(slot, any), GN_BOOL)
-             ? gn_build(b, GN_OP_ILT, word, gn_build_word(b, 5), NULL)
-             : word;
-}
-
-/* The operation with each choice of loaded and constant operands. */
-static void build_variants(gn_builder *b, gn_op op, gn_type any, const uint32_t *values)
-{
-   const gn_op_info *info = &gn_ops[op];
-
-   for (unsigned constants = 0; constants < 1u << info->arity; constants++) {
-      gn_instr *in[GN_MAX_ARITY] = {0};
-      for (unsigned i = 0; i < info->arity; i++)
-         in[i] =
-            operand_for(b, info->operands[i], any,
-                        constants >> i & 1 ? gn_build_word(b, values[i % 2]) : load_word(b, i % 2));
-      gn_instr *result = gn_build(b, op, in[0], in[1], in[2]);
-      if (gn_same_type(result->type, GN_BOOL))
-         result = gn_build(b, GN_OP_SELECT, result, load_word(b, 2), load_word(b, 3));
-      store_word(b, constants, result);
-   }
-}
-
-static void every_operation_agrees_on_edge_values(void **state)
-{
-   for (unsigned i = 0; i < GN_COUNT_OF(edge_values) * GN_COUNT_OF(edge_values); i++) {
-      uint32_t values[] = {edge_values[i / GN_COUNT_OF(edge_values)],
-                           edge_values[i % GN_COUNT_OF(edge_values)]};
-      gn_builder b = new_shader(*state, 1, (uint32_t[]){0, 0}, (uint32_t[]){0});
-      for (gn_op op = 0; op < GN_OP_COUNT; op++) {
-         if (gn_op_is(op, GN_ALU))
-            build_variants(&b, op, GN_WORD, values);
-         if (gn_op_is(op, GN_ALU) && gn_ops[op].result == GN_SLOT_ANY)
-            build_variants(&b, op, GN_BOOL, values);
-      }
-      check(*state, b.function->shader, values[0], values[1]);
-      gn_heap_reset(*state);
-   }
-}
-
 static void a_program_without_effects_has_no_code(void **state)
 {
    gn_program *program = compile_checked(*state, shader_with(*state, "return"), 16);
@@ -306,7 +264,6 @@ static void a_register_limit_out_of_range_is_refused(void **state)
 int main(void)
 {
    const struct CMUnitTest tests[] = {
-      heap_test(every_operation_agrees_on_edge_values),
       heap_test(a_program_without_effects_has_no_code),
       heap_test(an_empty_endless_loop_is_one_jump),
       heap_test(a_result_goes_through_the_pipeline_straight_to_its_store),
