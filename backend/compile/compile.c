@@ -22,6 +22,10 @@ static mir_code *selected_code(compilation *c, gn_context *stage)
    gn_context *scratch = gn_context_create(stage);
    gn_shader *shader = gn_clone_shader(scratch, c->shader, scratch);
 
+   if (shader->function_count > 1)
+      gn_run_pass(&gn_pass_inline, shader, scratch);
+   if (shader->main->locals.count || shader->globals.count)
+      gn_run_pass(&gn_pass_vars_to_ssa, shader, scratch);
    if (shader->main->register_count)
       gn_run_pass(&gn_pass_to_ssa, shader, scratch);
    c->storage = gn_give(c->work, gn_mir_expand_storage(shader->main, scratch));

@@ -12,9 +12,6 @@ enum {
    FUEL = 4096
 };
 
-static const uint32_t edge_values[] = {
-   0, 1, 5, 31, 32, 0x7fff, 0x8000, 0xffff8000, 0xffff7fff, 0x7fffffff, 0x80000000, 0xffffffff};
-
 /* Every buffer begins with `a` and `b`, and goes on with words of its own. */
 static gn_memory input_of(gn_context *heap, uint32_t a, uint32_t b)
 {

@@ -71,14 +71,14 @@ static void check_each_type(gn_context *heap, const char *heading, const char *d
 
 static void arrays_start_as_zeros_and_keep_their_elements(void **state)
 {
-   check_each_type(*state, "private global0 $[3]\nshared global1 $[5][7]",
-                   "local local0 $[40]\nregister r0 $[3]",
+   check_each_type(*state, "private g0 $[3]\nshared g1 $[5][7]",
+                   "local v0 $[40]\nregister r0 $[3]",
                    "%v = load $ buffer1, %1\n"
-                   "store_global global0, %two, %v\nstore_global global1, %9, %v\n"
-                   "store_local local0, %two, %v\nwrite_at r0, %1, %v\n"
-                   "%a = load_global $ global0, %two\n%b = load_global $ global0, %1\n"
-                   "%c = load_global $ global1, %9\n%d = load_global $ global1, %two\n"
-                   "%e = load_local $ local0, %two\n%f = load_local $ local0, %9\n"
+                   "store_global g0, %two, %v\nstore_global g1, %9, %v\n"
+                   "store_local v0, %two, %v\nwrite_at r0, %1, %v\n"
+                   "%a = load_global $ g0, %two\n%b = load_global $ g0, %1\n"
+                   "%c = load_global $ g1, %9\n%d = load_global $ g1, %two\n"
+                   "%e = load_local $ v0, %two\n%f = load_local $ v0, %9\n"
                    "%g = read_at $ r0, %1\n%h = read_at $ r0, %two\n"
                    "store buffer2, %0, %a\nstore buffer2, %1, %b\nstore buffer2, %9, %c\n"
                    "store buffer2, %0, %d\nstore buffer2, %1, %e\nstore buffer2, %9, %f\n"
@@ -90,11 +90,11 @@ static void initializers_are_stored_or_copied(void **state)
    const gn_program *program = check(
       *state,
       shader_of(*state,
-                "data 5 6 7\nprivate global0 boolx2[3] = {(true, true), (true, true), (false, true)}\n"
-                "shared global1 i64x3[3] = {(1, 2, 3), (4, 5, 6), (7, 0x800000009, 10)}",
-                "local local0 i8[3] = {1, 2, 255}",
-                "%a = load_global boolx2 global0, %two\n%wide = sext i16x2 %a\n"
-                "%b = load_global i64x3 global1, %two\n%c = load_local i8 local0, %two\n"
+                "data 5 6 7\nprivate g0 boolx2[3] = {(true, true), (true, true), (false, true)}\n"
+                "shared g1 i64x3[3] = {(1, 2, 3), (4, 5, 6), (7, 0x800000009, 10)}",
+                "local v0 i8[3] = {1, 2, 255}",
+                "%a = load_global boolx2 g0, %two\n%wide = sext i16x2 %a\n"
+                "%b = load_global i64x3 g1, %two\n%c = load_local i8 v0, %two\n"
                 "%d = load_data i32 %two\nstore buffer2, %0, %wide\nstore buffer2, %1, %b\n"
                 "store buffer2, %9, %c\nstore buffer2, %9, %d\nreturn",
                 ""));
@@ -136,10 +136,10 @@ static void a_call_starts_with_fresh_locals(void **state)
    check_each_type(*state, "", "",
                    "%v = load $ buffer1, %1\n%a = call $ function1, %v, %two\n"
                    "%b = call $ function1, %a, %two\nstore buffer2, %0, %b\nreturn\n}\n"
-                   "function add {\nreturns $\nparameter parameter0 $\nparameter parameter1 i32\n"
-                   "local local0 $[3]\nstart:\n%x = parameter $ parameter0\n"
-                   "%i = parameter i32 parameter1\n%old = load_local $ local0, %i\n"
-                   "store_local local0, %i, %x\n%sum = iadd $ %old, %x\nresult %sum\nreturn");
+                   "function add {\nreturns $\nparameter p0 $\nparameter p1 i32\n"
+                   "local v0 $[3]\nstart:\n%x = parameter $ p0\n"
+                   "%i = parameter i32 p1\n%old = load_local $ v0, %i\n"
+                   "store_local v0, %i, %x\n%sum = iadd $ %old, %x\nresult %sum\nreturn");
 }
 
 static void threads_meet_at_a_barrier(void **state)
@@ -149,11 +149,11 @@ static void threads_meet_at_a_barrier(void **state)
 
    for (unsigned i = 0; i < GN_COUNT_OF(combiners); i++)
       check(*state,
-            shader_of(*state, "threads 2 3 1\ngroups 1 2 2\nshared global0 i32[2] = {7, 0xF0F0}", "",
+            shader_of(*state, "threads 2 3 1\ngroups 1 2 2\nshared g0 i32[2] = {7, 0xF0F0}", "",
                       "%x = local_id i32 axis0\n%y = global_id i32 axis1\n%z = group_id i32 axis2\n"
-                      "%v = load i32 buffer1, %y\n%old = atomic_global $ i32 global0, %x, %v\n"
+                      "%v = load i32 buffer1, %y\n%old = atomic_global $ i32 g0, %x, %v\n"
                       "%unused = atomic $ i32 buffer2, %z, %old\nbarrier\n"
-                      "%all = load_global i32 global0, %1\nstore buffer2, %9, %all\nreturn",
+                      "%all = load_global i32 g0, %1\nstore buffer2, %9, %all\nreturn",
                       combiners[i]));
 }
 
@@ -163,7 +163,7 @@ static char *listing_of(gn_context *heap, const gn_program *program)
    size_t size;
    FILE *out = open_memstream(&text, &size);
 
-   gn_disassemble(out, gn_decode(heap, program));
+   gn_disassemble(out, gn_decode(heap, program), "");
    fclose(out);
    char *copy = gn_copy_string(heap, GN_KIND_DATA, text, size);
    free(text);
