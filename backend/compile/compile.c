@@ -24,7 +24,7 @@ static mir_code *selected_code(compilation *c, gn_context *stage)
 
    if (shader->function_count > 1)
       gn_run_pass(&gn_pass_inline, shader, scratch);
-   if (shader->main->locals.count || shader->globals.count)
+   if (shader->main->locals.count)
       gn_run_pass(&gn_pass_vars_to_ssa, shader, scratch);
    if (shader->main->register_count)
       gn_run_pass(&gn_pass_to_ssa, shader, scratch);
