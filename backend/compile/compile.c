@@ -30,8 +30,10 @@ static mir_code *selected_code(compilation *c, gn_context *stage)
       gn_run_pass(&gn_pass_to_ssa, shader, scratch);
    c->storage = gn_give(c->work, gn_mir_expand_storage(shader->main, scratch));
    gn_mir_expand_wide(shader->main, scratch);
-   gn_mir_expand_narrow(shader->main);
-   gn_mir_simplify(shader->main, scratch);
+   gn_mir_simplify(shader->main, true, scratch);
+   /* The algebraic rules would bring narrow operations back. */
+   if (gn_mir_expand_narrow(shader->main))
+      gn_mir_simplify(shader->main, false, scratch);
    gn_run_pass(&gn_pass_dce, shader, scratch);
    gn_mir_reassociate(shader->main);
 

@@ -173,8 +173,10 @@ static gn_instr *replacement(gn_builder *b, const gn_instr *instr, unsigned from
    }
 }
 
-void gn_mir_expand_narrow(gn_function *function)
+bool gn_mir_expand_narrow(gn_function *function)
 {
+   bool progress = false;
+
    gn_foreach_block(block, function) {
       gn_foreach_instr_safe(instr, block) {
          unsigned from = instr->operand_count ? gn_operand(instr, 0)->type.bits : 0;
@@ -185,6 +187,8 @@ void gn_mir_expand_narrow(gn_function *function)
          gn_instr *value = replacement(&b, instr, from);
          if (value)
             gn_instr_replace(instr, value);
+         progress |= value != NULL;
       }
    }
+   return progress;
 }

@@ -25,10 +25,10 @@ typedef struct {
 mir_storage *gn_mir_expand_storage(gn_function *function, gn_context *scratch);
 /* Replaces each value of 64 bits with two of 32. */
 void gn_mir_expand_wide(gn_function *function, gn_context *scratch);
-/* Widens the operations that do not work as they are on zero-extended words. */
-void gn_mir_expand_narrow(gn_function *function);
 /* Folds constants, moves and phis of one value, puts constants second, and shares equal work. */
-void gn_mir_simplify(gn_function *function, gn_context *scratch);
+void gn_mir_simplify(gn_function *function, bool algebraic, gn_context *scratch);
+/* Widens what does not work as it is on zero-extended words. Returns whether there was any. */
+bool gn_mir_expand_narrow(gn_function *function);
 /* Merges chains of additions and multiplications by constants. */
 void gn_mir_reassociate(gn_function *function);
 

@@ -12,7 +12,8 @@ static mir_operand base_of(const mir_code *code, uint32_t buffer)
    if (buffer >= MIR_FIRST_UNIFORM_BUFFER)
       return (mir_operand){.kind = MIR_INLINE, .number = buffer - MIR_FIRST_UNIFORM_BUFFER};
    if (buffer >= MIR_PRIVATE_BUFFER)
-      return mir_argument(GN_ARGUMENT_STORAGE, buffer == MIR_SHARED_BUFFER ? MIR_POINTER_LANES : 0);
+      return mir_argument(buffer == MIR_SHARED_BUFFER ? GN_ARGUMENT_STORAGE : GN_ARGUMENT_PC_SP,
+                          MIR_POINTER_LANES);
 
    uint32_t pointer = buffer == GN_MAILBOX ? code->buffer_count : buffer;
    uint32_t uniform = pointer / GN_BUFFERS_PER_UNIFORM;

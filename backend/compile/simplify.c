@@ -13,6 +13,7 @@ typedef struct {
    gn_function *function;
    const gn_dominance *dominance;
    gn_context *scratch;
+   bool algebraic;
    gn_map *latest; /* from a hash of an operation to its place in `seen` */
    GN_VECTOR(gn_instr *) seen;
 } simplifier;
@@ -110,22 +111,26 @@ static gn_instr *simplified(gn_function *function, gn_instr *instr, void *data)
    if (!gn_op_is(instr->op, GN_ALU))
       return instr;
 
-   gn_instr *value = (instr->op == GN_OP_MOV ? gn_copy_rule : gn_fold_rule)(function, instr, NULL);
+   simplifier *s = data;
+   gn_instr *value = gn_copy_rule(function, instr, NULL);
    if (value == instr)
+      value = gn_fold_rule(function, instr, NULL);
+   if (value == instr && s->algebraic)
       value = gn_algebraic_rule(function, instr, NULL);
    if (value != instr)
       return value;
-   normalize(data, instr);
+   normalize(s, instr);
    /* A condition is cheapest beside its user. */
-   return gn_same_type(instr->type, GN_BOOL) ? instr : shared(data, instr);
+   return gn_same_type(instr->type, GN_BOOL) ? instr : shared(s, instr);
 }
 
-void gn_mir_simplify(gn_function *function, gn_context *scratch)
+void gn_mir_simplify(gn_function *function, bool algebraic, gn_context *scratch)
 {
    simplifier s = {
       .function = function,
       .dominance = gn_dominance_of(function),
       .scratch = scratch,
+      .algebraic = algebraic,
       .latest = gn_map_create(scratch),
    };
    gn_simplify(function, simplified, &s);

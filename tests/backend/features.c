@@ -71,8 +71,7 @@ static void check_each_type(gn_context *heap, const char *heading, const char *d
 
 static void arrays_start_as_zeros_and_keep_their_elements(void **state)
 {
-   check_each_type(*state, "private g0 $[3]\nshared g1 $[5][7]",
-                   "local v0 $[40]\nregister r0 $[3]",
+   check_each_type(*state, "private g0 $[3]\nshared g1 $[5][7]", "local v0 $[40]\nregister r0 $[3]",
                    "%v = load $ buffer1, %1\n"
                    "store_global g0, %two, %v\nstore_global g1, %9, %v\n"
                    "store_local v0, %two, %v\nwrite_at r0, %1, %v\n"

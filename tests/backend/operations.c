@@ -31,14 +31,17 @@ static uint64_t edge_value(unsigned bits, unsigned number)
    static const double floats[] = {1,   -1,    0.5,      1.5,       -2.5, 0.1,   255.5,
                                    3e9, 65519, INFINITY, -INFINITY, NAN,  -1e-7, -32769};
    uint64_t sign = (uint64_t)1 << (bits - 1);
-   uint64_t integers[] = {0,        1,    7,        31,        32,         33,         bits - 1,
-                          sign - 1, sign, sign + 1, UINT64_MAX, UINT32_MAX, 0x80000000, 0x9E3779B97F4A7C15};
+   uint64_t integers[] = {
+      0,        1,    7,        31,         32,         33,         bits - 1,
+      sign - 1, sign, sign + 1, UINT64_MAX, UINT32_MAX, 0x80000000, 0x9E3779B97F4A7C15};
 
    number %= EDGES;
    if (number < GN_COUNT_OF(integers))
       return integers[number] & gn_lane_mask(bits);
-   uint64_t encoding = gn_float_encode(bits == 16 ? 16 : 32, floats[number - GN_COUNT_OF(integers)]);
-   return (bits == 8 ? encoding >> 22 : encoding << number % 2 * (bits & 64) / 2) & gn_lane_mask(bits);
+   uint64_t encoding =
+      gn_float_encode(bits == 16 ? 16 : 32, floats[number - GN_COUNT_OF(integers)]);
+   return (bits == 8 ? encoding >> 22 : encoding << number % 2 * (bits & 64) / 2) &
+          gn_lane_mask(bits);
 }
 
 static unsigned operand_bits(signature s, unsigned position)
@@ -107,9 +110,12 @@ static gn_shader *shader_for(gn_context *heap, signature s, const variant *v)
 static void check_signature(gn_context *heap, signature s)
 {
    static const variant variants[] = {
-      {4, 0, 16, THREADS / EDGES, {0, 1, 2, 3}}, {4, 0, 3, 1, {3, 1, 0, 2}},
-      {1, 0, 16, 2, {2}},                        {1, 2, 3, 1, {1}},
-      {2, 1, 16, 1, {3, 3}},                     {3, 6, 3, 1, {2, 0, 1}},
+      {4, 0, 16, THREADS / EDGES, {0, 1, 2, 3}},
+      {4, 0, 3, 1, {3, 1, 0, 2}},
+      {1, 0, 16, 2, {2}},
+      {1, 2, 3, 1, {1}},
+      {2, 1, 16, 1, {3, 3}},
+      {3, 6, 3, 1, {2, 0, 1}},
    };
    gn_memory input = table_for(heap, s);
 
