@@ -28,6 +28,11 @@ typedef struct {
    X(cse, 9)                  \
    X(cleanup, 10)             \
    X(inline, 11)              \
+   X(lower_returns, 12)       \
+   X(dead_flow, 13)           \
+   X(if_to_select, 14)        \
+   X(unroll, 15)              \
+   X(loop_closed_ssa, 16)     \
    X(repair_ssa, 17)          \
    X(algebraic, 18)           \
    X(algebraic_inexact, 19)   \

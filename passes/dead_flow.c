@@ -1,0 +1,180 @@
+/* Removes control flow that decides nothing.
+ *
+ * A block is hollow if nobody can tell that it ran: it has no effect, no value that another block
+ * uses, and only one destination. The destination of an edge is the first block along it that is
+ * not hollow, or that it goes back to, so no cycle is ever taken for hollow. A branch whose edges
+ * have one destination keeps just one of them. So does the header of a loop that is hollow as a
+ * whole and is known to end. Hollow blocks are not bypassed otherwise, since in a structured
+ * function that could call for routing.
+ */
+
+#include "passes/pass.h"
+#include "passes/reshape.h"
+#include "passes/trip_count.h"
+
+enum {
+   MAX_TRIPS = 64
+};
+
+typedef struct {
+   gn_link destination; /* if it is hollow; a return has the target GN_NONE */
+   uint32_t only_edge;  /* what is to replace its ways out; GN_NONE if they stay */
+   bool is_hollow;
+} verdict;
+
+typedef struct {
+   gn_function *function;
+   const gn_graph *graph;
+   const gn_dominance *dominance;
+   verdict *verdicts; /* by block */
+} judge;
+
+static bool goes_back(const judge *j, uint32_t from, uint32_t to)
+{
+   return j->dominance->rank[to] <= j->dominance->rank[from];
+}
+
+static gn_link destination_of(const judge *j, uint32_t block, uint32_t edge)
+{
+   const verdict *next = &j->verdicts[j->graph->target[edge]];
+   return !goes_back(j, block, j->graph->target[edge]) && next->is_hollow
+             ? next->destination
+             : gn_link_of(j->graph, edge);
+}
+
+static bool are_alike(const judge *j, gn_link a, gn_link b)
+{
+   if (a.target != b.target || a.phi_slot == b.phi_slot)
+      return a.target == b.target;
+   gn_foreach_phi(phi, j->function->blocks[a.target]) {
+      if (gn_operand(phi, a.phi_slot) != gn_operand(phi, b.phi_slot))
+         return false;
+   }
+   return true;
+}
+
+/* Whether the block has no effect, and no value that is used outside `loop`, or outside the block
+ * if that is GN_NONE. */
+static bool keeps_to_itself(const judge *j, const gn_block *block, uint32_t loop)
+{
+   for (const gn_instr *instr = block->last; instr; instr = instr->previous) {
+      if (gn_op_is(instr->op, GN_EFFECT) && !gn_op_is(instr->op, GN_ENDS_BLOCK))
+         return false;
+      gn_foreach_use(use, instr) {
+         const gn_instr *user = gn_use_instr(use);
+         if (loop == GN_NONE ? user->block != block
+                             : !gn_loop_holds(j->function->loops, loop, user->block->index))
+            return false;
+      }
+   }
+   return true;
+}
+
+/* The edge that a block with several can do with; GN_NONE if there is none. */
+static uint32_t find_only_edge(const judge *j, const gn_instr *exit)
+{
+   uint32_t block = exit->block->index, first = j->graph->first_edge[block];
+   const gn_instr *choice = gn_operand(exit, 0);
+   if (choice->op == GN_OP_CONST) {
+      uint32_t value = (uint32_t)gn_const_value(choice);
+      uint32_t last = gn_successor_count(j->graph, block) - 1;
+      return first + (exit->op == GN_OP_BRANCH ? !value : GN_MIN(value, last));
+   }
+   gn_link destination = destination_of(j, block, first);
+   gn_foreach_edge(edge, j->graph, block) {
+      if (!are_alike(j, destination, destination_of(j, block, edge)))
+         return GN_NONE;
+   }
+   return first;
+}
+
+static void judge_block(judge *j, const gn_block *block)
+{
+   verdict *self = &j->verdicts[block->index];
+   const gn_instr *exit = gn_block_exit(block);
+   uint32_t edge = exit ? find_only_edge(j, exit) : j->graph->first_edge[block->index];
+   self->only_edge = exit ? edge : GN_NONE;
+   self->is_hollow = edge != GN_NONE && keeps_to_itself(j, block, GN_NONE);
+   if (self->is_hollow)
+      self->destination = gn_successor_count(j->graph, block->index) > 0
+                             ? destination_of(j, block->index, edge)
+                             : (gn_link){GN_NONE, 0};
+}
+
+/* Whether the loop holds no other cycle, keeps to itself, and has one destination. */
+static bool is_hollow_loop(const judge *j, const gn_loops *loops, uint32_t loop,
+                           gn_link *destination)
+{
+   bool has_exit = false;
+   gn_foreach_loop_block(block, loops, loop)
+   {
+      if (!keeps_to_itself(j, j->function->blocks[block], loop))
+         return false;
+      gn_foreach_edge(edge, j->graph, block) {
+         uint32_t target = j->graph->target[edge];
+         if (gn_loop_holds(loops, loop, target)) {
+            if (target != loops->items[loop].header && goes_back(j, block, target))
+               return false;
+            continue;
+         }
+         if (has_exit && !are_alike(j, *destination, destination_of(j, block, edge)))
+            return false;
+         *destination = destination_of(j, block, edge);
+         has_exit = true;
+      }
+   }
+   return has_exit;
+}
+
+static void judge_loop(judge *j, const gn_loops *loops, uint32_t loop)
+{
+   gn_link destination = {0};
+   if (loops->items[loop].inner_count > 0 || !is_hollow_loop(j, loops, loop, &destination))
+      return;
+   gn_trips trips = gn_count_trips(j->function, loop, MAX_TRIPS);
+   if (trips.count)
+      j->verdicts[loops->items[loop].header] = (verdict){destination, trips.exit, true};
+}
+
+/* Returns whether the block's ways out change, or it can be joined to the next. */
+static bool judge_block_and_loop(judge *j, const gn_loops *loops, uint32_t block)
+{
+   judge_block(j, j->function->blocks[block]);
+   uint32_t loop = loops->loop_of[block];
+   if (loop != GN_NONE && loops->items[loop].header == block)
+      judge_loop(j, loops, loop);
+   return j->verdicts[block].only_edge != GN_NONE ||
+          (gn_successor_count(j->graph, block) == 1 &&
+           gn_predecessor_count(j->graph, gn_successors(j->graph, block)[0]) == 1);
+}
+
+static bool remove_dead_flow(gn_function *function, gn_context *scratch)
+{
+   const gn_graph *graph = function->graph;
+   if (graph->block_count == 1)
+      return false;
+
+   const gn_loops *loops = gn_loops_of(function);
+   judge j = {function, graph, gn_dominance_of(function),
+              gn_array(scratch, verdict, graph->block_count)};
+   bool progress = j.dominance->reachable_count < graph->block_count;
+   for (uint32_t rank = j.dominance->reachable_count; rank-- > 0;)
+      progress |= judge_block_and_loop(&j, loops, j.dominance->order[rank]);
+   if (!progress)
+      return false;
+
+   gn_reshaping reshaping = gn_reshape_begin(function, scratch);
+   for (uint32_t rank = 0; rank < j.dominance->reachable_count; rank++) {
+      uint32_t block = j.dominance->order[rank], edge = j.verdicts[block].only_edge;
+      if (edge != GN_NONE)
+         gn_rewire_jump(&reshaping.draft, block, gn_link_of(graph, edge));
+   }
+   gn_reshape_finish(&reshaping);
+   return true;
+}
+
+const gn_pass gn_pass_dead_flow = {
+   .name = "dead-flow",
+   .summary = "Remove branches, blocks and loops that decide nothing",
+   .run = remove_dead_flow,
+};
