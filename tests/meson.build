@@ -47,6 +47,7 @@ unit_tests = [
   'ir/memory',
   'ir/text',
   'ir/validate',
+  'passes/flow_generated',
   'passes/generated',
   'passes/lanes',
   'passes/rewrites',

@@ -2,23 +2,29 @@
 
 #include <string.h>
 
-bool run_checked(gn_context *heap, const gn_pass *pass, gn_shader *shader)
+bool run_reshaping(gn_context *heap, const gn_pass *pass, gn_shader *shader)
 {
    gn_context *scratch = gn_context_create(heap);
-   const gn_graph *graph = shader->main->graph;
    const char *before = text_of(scratch, shader);
    bool progress = gn_run_pass(pass, shader, scratch);
    assert_valid(scratch, shader);
-   assert_ptr_equal(shader->main->graph, graph);
    assert_int_equal(progress, strcmp(before, text_of(scratch, shader)) != 0);
    gn_free(scratch);
+   return progress;
+}
+
+bool run_checked(gn_context *heap, const gn_pass *pass, gn_shader *shader)
+{
+   const gn_graph *graph = shader->main->graph;
+   bool progress = run_reshaping(heap, pass, shader);
+   assert_ptr_equal(shader->main->graph, graph);
    return progress;
 }
 
 void assert_transforms(gn_context *heap, const gn_pass *pass, const char *before, const char *after)
 {
    gn_shader *shader = shader_from(heap, before);
-   run_checked(heap, pass, shader);
+   run_reshaping(heap, pass, shader);
    assert_prints_as(heap, shader, after);
 }
 

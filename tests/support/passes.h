@@ -8,7 +8,9 @@
 /* The text of a shader with two buffers. */
 #define GOTO_SHADER(body) "shader s\nbuffers 2\nfunction main {\n" body "}\n"
 
-/* The result must be valid, have the same graph, and differ exactly if the pass says so. */
+/* The result must be valid, and differ exactly if the pass says so. */
+bool run_reshaping(gn_context *heap, const gn_pass *pass, gn_shader *shader);
+/* It must also have the same graph. */
 bool run_checked(gn_context *heap, const gn_pass *pass, gn_shader *shader);
 
 void assert_transforms(gn_context *heap, const gn_pass *pass, const char *before,
