@@ -87,19 +87,35 @@ static bool match_in_any_order(match *found)
    return true;
 }
 
-/* A quick test that rejects most rules. The root's first operand that is not a variable needs an
- * operand of its kind, and if it is a literal, one with that value in the first lane. */
-static bool may_match(const gn_rewrite *rewrite, const gn_instr *root)
+static uint64_t bit_of(unsigned op)
 {
-   const gn_term *first = &rewrite->search[1], *term = first;
-   while (term->kind == GN_TERM_VARIABLE)
+   return 1ull << op % 64;
+}
+
+/* A bit for each operand's operation, and that of a variable unless the last two differ. */
+static uint64_t summarize_operands(const gn_instr *root)
+{
+   uint32_t count = root->operand_count;
+   bool differ = count > 1 && gn_operand(root, count - 2) != gn_operand(root, count - 1);
+   uint64_t summary = differ ? 0 : bit_of(GN_OP_COUNT);
+   gn_foreach_operand(use, root)
+      summary |= bit_of(use->value->op);
+   return summary;
+}
+
+/* Rejects nearly all rules quickly, by the first operand of the search that is not a variable.
+ * A search of several variables alone ends with the same one twice. */
+static bool may_match(const gn_rewrite *rewrite, const gn_instr *root, uint64_t summary)
+{
+   const gn_term *term = &rewrite->search[1];
+   while (term->kind == GN_TERM_VARIABLE && term[1].kind != GN_TERM_END)
       term++;
-   if (term->kind == GN_TERM_END)
-      return root->operand_count != 2 || gn_operand(root, 0) == gn_operand(root, 1) ||
-             first[0].number != first[1].number;
+   if (!(summary & bit_of(term->op)))
+      return false;
+   if (term->kind != GN_TERM_LITERAL)
+      return true;
    gn_foreach_operand(use, root) {
-      if (use->value->op == term->op &&
-          (term->kind != GN_TERM_LITERAL || is_literal(gn_source_of(use), *term, 1)))
+      if (use->value->op == GN_OP_CONST && is_literal(gn_source_of(use), *term, 1))
          return true;
    }
    return false;
@@ -159,22 +175,32 @@ static gn_instr *build_replacement(gn_function *function, const match *found)
              : gn_build_swizzle(&builder, stack[0].value, stack[0].swizzle, lanes);
 }
 
+/* NULL if the rule does not match. Kept apart, so that the search for a rule stays light. */
+__attribute__((noinline)) static gn_instr *apply(gn_function *function, const gn_rewrite *rewrite,
+                                                 gn_instr *root)
+{
+   match found = {.rewrite = rewrite, .root = root};
+   if (!match_in_any_order(&found))
+      return NULL;
+   uint32_t first_new = function->index_count;
+   gn_instr *value = build_replacement(function, &found);
+   if (root->name && value->index >= first_new)
+      gn_instr_set_name(value, root->name);
+   return value;
+}
+
 static gn_instr *rewrite(gn_function *function, gn_instr *root, bool inexact)
 {
    const gn_rewrite_list *list = &gn_rewrites[root->op];
-   match found;
-   found.root = root;
-   for (uint32_t i = 0; i < list->count; i++) {
-      found.rewrite = &list->items[i];
-      if (found.rewrite->inexact != inexact || !may_match(found.rewrite, root) ||
-          !match_in_any_order(&found))
-         continue;
-
-      uint32_t first_new = function->index_count;
-      gn_instr *value = build_replacement(function, &found);
-      if (root->name && value->index >= first_new)
-         gn_instr_set_name(value, root->name);
-      return value;
+   if (!list->count)
+      return root;
+   uint64_t summary = summarize_operands(root);
+   for (const gn_rewrite *rule = list->items, *end = rule + list->count; rule < end; rule++) {
+      gn_instr *value = may_match(rule, root, summary) && rule->inexact == inexact
+                           ? apply(function, rule, root)
+                           : NULL;
+      if (value)
+         return value;
    }
    return root;
 }

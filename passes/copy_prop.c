@@ -48,24 +48,33 @@ static gn_instr *with_original_operands(gn_function *function, gn_instr *instr)
    return copy;
 }
 
+static bool is_copy(const gn_instr *instr)
+{
+   return instr->op == GN_OP_MOV || instr->op == GN_OP_VEC;
+}
+
+static gn_instr *simplify_copy(gn_function *function, gn_instr *copy)
+{
+   gn_source source = gn_whole(copy);
+   bool has_one_source = look_through(&source, copy->type.lanes);
+   if (has_one_source && gn_is_whole(source, copy->type.lanes))
+      return source.value;
+   if (!has_one_source || copy->op == GN_OP_MOV)
+      return with_original_operands(function, copy);
+
+   gn_builder builder = gn_before(function, copy);
+   gn_instr *move = gn_build_swizzle(&builder, source.value, source.swizzle, copy->type.lanes);
+   gn_instr_set_name(move, copy->name);
+   return move;
+}
+
 gn_instr *gn_copy_rule(gn_function *function, gn_instr *instr, void *data)
 {
    (void)data;
-   if (!gn_op_is(instr->op, GN_ALU))
-      return instr;
-
-   gn_source source = gn_whole(instr);
-   bool is_copy = look_through(&source, instr->type.lanes);
-   if (is_copy && gn_is_whole(source, instr->type.lanes))
-      return source.value;
-   if (is_copy && instr->op == GN_OP_VEC) {
-      gn_builder builder = gn_before(function, instr);
-      gn_instr *move = gn_build_swizzle(&builder, source.value, source.swizzle, instr->type.lanes);
-      gn_instr_set_name(move, instr->name);
-      return move;
-   }
+   if (is_copy(instr))
+      return simplify_copy(function, instr);
    gn_foreach_operand(use, instr) {
-      if (use->value->op == GN_OP_MOV || use->value->op == GN_OP_VEC)
+      if (is_copy(use->value) && gn_op_is(instr->op, GN_ALU))
          return with_original_operands(function, instr);
    }
    return instr;

@@ -16,15 +16,16 @@ typedef struct {
 
 struct gn_value_table {
    entry *entries; /* a power of two of them, at most three quarters used */
-   size_t count, capacity;
-   const gn_block *block;
-   uint32_t epoch; /* each block and each effect begins a new one */
+   size_t capacity, room;
+   const gn_block *block; /* of the latest load */
+   uint32_t epoch;        /* each block and each effect begins a new one */
 };
 
 gn_value_table *gn_value_table_create(void *owner, const gn_function *function)
 {
    gn_value_table *table = gn_new(owner, gn_value_table);
    table->capacity = 1ull << (64 - __builtin_clzll(function->index_count | 4ull));
+   table->room = table->capacity / 4 * 3;
    table->entries = gn_array(table, entry, table->capacity);
    return table;
 }
@@ -34,31 +35,42 @@ static bool reads_state(const gn_instr *instr)
    return gn_ops[instr->op].space != GN_SPACE_NONE && !gn_op_is(instr->op, GN_STEADY);
 }
 
+static uint32_t current_epoch(gn_value_table *table, const gn_block *block)
+{
+   table->epoch += block != table->block;
+   table->block = block;
+   return table->epoch;
+}
+
 static uint64_t mix(uint64_t value)
 {
    value *= 0x9e3779b97f4a7c15u;
    return value ^ value >> 32;
 }
 
-static uint64_t hash_operand(const gn_instr *instr, const gn_use *use)
+static inline uint64_t key_of(const gn_instr *instr, const gn_use *use)
 {
    uint64_t key = use->value->index + 1ull;
    if (use->value->type.lanes > 1) {
       for (unsigned lane = 0; lane < gn_lanes_read(instr, use->position); lane++)
-         key = key * GN_MAX_LANES + use->swizzle[lane];
+         key = key << 8 | use->swizzle[lane];
    }
-   return mix(key);
+   return key;
 }
 
 static uint32_t hash_of(const gn_instr *instr, uint32_t epoch)
 {
    uint64_t hash = (uint64_t)epoch << 32 | instr->immediate;
-   for (unsigned lane = 0; instr->op == GN_OP_CONST && lane < instr->type.lanes; lane++)
-      hash = mix(hash) + gn_const_lane(instr, lane);
-   bool commutes = gn_op_is(instr->op, GN_COMMUTES);
-   gn_foreach_operand(use, instr)
-      hash = (commutes ? hash : mix(hash)) + hash_operand(instr, use);
-   return mix(mix(hash) + (instr->op << 16 | instr->type.bits << 8 | instr->type.lanes));
+   if (instr->op == GN_OP_CONST) {
+      for (unsigned lane = 0; lane < instr->type.lanes; lane++)
+         hash = mix(hash + gn_const_lane(instr, lane));
+   } else if (gn_op_is(instr->op, GN_COMMUTES)) {
+      hash = mix(key_of(instr, &instr->operands[0])) + mix(key_of(instr, &instr->operands[1]));
+   } else {
+      gn_foreach_operand(use, instr)
+         hash = mix(hash) + key_of(instr, use);
+   }
+   return mix(hash ^ (uint64_t)instr->op << 48);
 }
 
 static bool same_operands(const gn_instr *a, const gn_instr *b, bool swapped)
@@ -71,13 +83,21 @@ static bool same_operands(const gn_instr *a, const gn_instr *b, bool swapped)
    return true;
 }
 
+static bool same_lanes(const gn_instr *a, const gn_instr *b)
+{
+   unsigned lane = 0;
+   while (lane < a->type.lanes && gn_const_lane(a, lane) == gn_const_lane(b, lane))
+      lane++;
+   return lane == a->type.lanes;
+}
+
 bool gn_same_operation(const gn_instr *a, const gn_instr *b)
 {
    if (a->op != b->op || !gn_same_type(a->type, b->type) || a->immediate != b->immediate ||
        a->variant != b->variant)
       return false;
    if (a->op == GN_OP_CONST)
-      return memcmp(a + 1, b + 1, a->type.lanes * sizeof(uint64_t)) == 0;
+      return same_lanes(a, b);
    return same_operands(a, b, false) || (gn_op_is(a->op, GN_COMMUTES) && same_operands(a, b, true));
 }
 
@@ -92,9 +112,10 @@ static inline entry *probe(const gn_value_table *table, entry sought)
    }
 }
 
-static void grow(gn_value_table *table)
+__attribute__((cold)) static void grow(gn_value_table *table)
 {
    gn_value_table old = *table;
+   table->room = table->capacity / 4 * 3;
    table->capacity *= 2;
    table->entries = gn_array(table, entry, table->capacity);
    for (size_t slot = 0; slot < old.capacity; slot++) {
@@ -107,22 +128,21 @@ static void grow(gn_value_table *table)
 gn_instr *gn_cse_rule(gn_function *function, gn_instr *instr, void *data)
 {
    gn_value_table *table = data;
-   table->epoch += instr->block != table->block || gn_op_is(instr->op, GN_EFFECT);
-   table->block = instr->block;
-   if (instr->op == GN_OP_PHI || gn_op_is(instr->op, GN_EFFECT))
+   if (instr->op == GN_OP_PHI || gn_op_is(instr->op, GN_EFFECT)) {
+      table->epoch++;
       return instr;
-   if (4 * table->count >= 3 * table->capacity)
-      grow(table);
+   }
 
-   uint32_t epoch = reads_state(instr) ? table->epoch : 0;
+   uint32_t epoch = reads_state(instr) ? current_epoch(table, instr->block) : 0;
    entry sought = {instr, hash_of(instr, epoch), epoch}, *found = probe(table, sought);
    gn_instr *earlier = found->instr;
    if (earlier && gn_dominates(function->dominance, earlier->block->index, instr->block->index)) {
       earlier->exact |= instr->exact;
       return earlier;
    }
-   table->count += !earlier;
    *found = sought;
+   if (!earlier && --table->room == 0)
+      grow(table);
    return instr;
 }
 

@@ -30,6 +30,19 @@ static bool load_data(const gn_shader *shader, const gn_instr *load, gn_lanes *v
    return true;
 }
 
+static gn_instr *fold_constants(gn_function *function, gn_instr *instr)
+{
+   gn_lanes value = {0};
+   if (instr->op != GN_OP_LOAD_DATA)
+      value = evaluate(instr);
+   else if (!load_data(function->shader, instr, &value))
+      return instr;
+   gn_builder builder = gn_before(function, instr);
+   gn_instr *constant = gn_build_lanes(&builder, instr->type, &value);
+   gn_instr_set_name(constant, instr->name);
+   return constant;
+}
+
 gn_instr *gn_fold_rule(gn_function *function, gn_instr *instr, void *data)
 {
    (void)data;
@@ -40,15 +53,7 @@ gn_instr *gn_fold_rule(gn_function *function, gn_instr *instr, void *data)
          return instr;
    }
 
-   gn_lanes value = {0};
-   if (instr->op != GN_OP_LOAD_DATA)
-      value = evaluate(instr);
-   else if (!load_data(function->shader, instr, &value))
-      return instr;
-   gn_builder builder = gn_before(function, instr);
-   gn_instr *constant = gn_build_lanes(&builder, instr->type, &value);
-   gn_instr_set_name(constant, instr->name);
-   return constant;
+   return fold_constants(function, instr);
 }
 
 static bool fold(gn_function *function, gn_context *scratch)

@@ -161,27 +161,25 @@ bool gn_remove_redundant_phis(gn_function *function, gn_context *scratch)
    return progress;
 }
 
-/* One of the phi's sources, if they are all the same constant or the same move; otherwise NULL. */
-static const gn_instr *common_source(const gn_function *function, const gn_instr *phi)
+/* One of the phi's sources, if they are all the same move; otherwise NULL. */
+static const gn_instr *common_move(const gn_function *function, const gn_instr *phi)
 {
    const gn_instr *first = NULL;
    gn_foreach_operand(use, phi) {
       if (!counts(function, phi, use))
          continue;
-      if (first ? !gn_same_operation(first, use->value)
-                : use->value->op != GN_OP_MOV && use->value->op != GN_OP_CONST)
+      if (first ? !gn_same_operation(first, use->value) : use->value->op != GN_OP_MOV)
          return NULL;
       first = first ? first : use->value;
    }
    return first;
 }
 
-/* None of the sources need dominate the phi, but what a move reads dominates them all. */
-static gn_instr *repeat_source(gn_builder *after_phis, const gn_instr *source, const char *name)
+/* None of the moves need dominate the phi, but what they read dominates them all. */
+static gn_instr *repeat_move(gn_builder *after_phis, const gn_instr *move, const char *name)
 {
-   gn_instr *copy = gn_instr_copy(after_phis->function, source);
-   gn_foreach_operand(use, copy)
-      gn_use_set(use, gn_operand(source, use->position));
+   gn_instr *copy = gn_instr_copy(after_phis->function, move);
+   gn_use_set(&copy->operands[0], gn_operand(move, 0));
    gn_instr_set_name(copy, name);
    gn_instr_insert(copy, after_phis->block, after_phis->before);
    return copy;
@@ -193,10 +191,10 @@ static bool remove_trivial_phis(gn_function *function, gn_block *block)
    bool progress = false;
    gn_foreach_phi(phi, block) {
       gn_instr *value = gn_phi_rule(function, phi, NULL);
-      const gn_instr *source = value == phi ? common_source(function, phi) : NULL;
-      if (source && gn_is_reachable(function->dominance, block->index)) {
+      const gn_instr *move = value == phi ? common_move(function, phi) : NULL;
+      if (move && gn_is_reachable(function->dominance, block->index)) {
          after_phis = after_phis.block ? after_phis : gn_at_start(function, block);
-         value = repeat_source(&after_phis, source, phi->name);
+         value = repeat_move(&after_phis, move, phi->name);
       }
       if (value != phi) {
          gn_instr_replace(phi, value);
