@@ -9,14 +9,12 @@ enum {
    OPTIONAL_FIELDS = 0,
 };
 
-static void write_input(gn_writer *writer, const gn_memory *input, uint32_t buffer_count)
+static void write_input(gn_writer *writer, const gn_memory *input, const gn_info *info)
 {
-   for (const gn_buffer *buffer = input->buffers; buffer < input->buffers + buffer_count;
-        buffer++) {
-      gn_write_number(writer, buffer->count);
-      for (uint32_t i = 0; i < buffer->count; i++)
-         gn_write_number(writer, buffer->words[i]);
-   }
+   for (uint32_t i = 0; i < info->buffer_count; i++)
+      gn_write_words(writer, input->buffers[i].words, input->buffers[i].count);
+   if (info->uniform_words)
+      gn_write_words(writer, input->uniforms.words, input->uniforms.count);
 }
 
 static gn_bytes write_case(void *owner, const gn_sketch *sketch, const gn_case *settings)
@@ -33,7 +31,7 @@ static gn_bytes write_case(void *owner, const gn_sketch *sketch, const gn_case *
    }
    gn_write_number(&writer, settings->inputs.count);
    gn_foreach(input, &settings->inputs)
-      write_input(&writer, input, sketch->buffer_count);
+      write_input(&writer, input, &sketch->info);
    return bytes;
 }
 
@@ -50,15 +48,19 @@ gn_bytes gn_case_encode(void *owner, const gn_case *fuzz_case)
    return bytes;
 }
 
-static void read_input(gn_reader *reader, gn_case *settings, uint32_t buffer_count)
+static gn_buffer read_buffer(gn_reader *reader, gn_case *settings)
 {
-   gn_case_add_input(settings);
-   for (uint32_t buffer = 0; buffer < buffer_count; buffer++) {
-      uint32_t count = gn_read_count(reader);
-      uint32_t *words = count ? gn_case_add_buffer(settings, buffer, count) : NULL;
-      for (uint32_t i = 0; i < count; i++)
-         words[i] = (uint32_t)gn_read_number(reader);
-   }
+   gn_indices words = gn_read_words(reader, settings);
+   return (gn_buffer){words.items, words.count};
+}
+
+static void read_input(gn_reader *reader, gn_case *settings, const gn_info *info)
+{
+   gn_memory *input = gn_case_add_input(settings);
+   for (uint32_t i = 0; i < info->buffer_count; i++)
+      input->buffers[i] = read_buffer(reader, settings);
+   if (info->uniform_words)
+      input->uniforms = read_buffer(reader, settings);
 }
 
 gn_draft *gn_draft_read(void *owner, const uint8_t *bytes, size_t size)
@@ -76,7 +78,7 @@ gn_draft *gn_draft_read(void *owner, const uint8_t *bytes, size_t size)
    }
    uint64_t input_count = gn_read_number(&reader); /* with no buffers, an input takes no bytes */
    for (uint32_t i = 0; i < input_count && i < GN_MAX_DRAFT_INPUTS; i++)
-      read_input(&reader, settings, draft->sketch->buffer_count);
+      read_input(&reader, settings, &draft->sketch->info);
    gn_draft_settle(draft);
    return draft;
 }

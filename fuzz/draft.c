@@ -1,5 +1,7 @@
 #include "fuzz/draft.h"
 
+#include <string.h>
+
 gn_draft *gn_draft_create(void *owner)
 {
    gn_draft *draft = gn_new(owner, gn_draft);
@@ -10,23 +12,35 @@ gn_draft *gn_draft_create(void *owner)
 
 uint32_t gn_draft_buffer_size(const gn_draft *draft, uint32_t buffer)
 {
-   uint32_t size = draft->settings->inputs.count ? UINT32_MAX : 1;
+   uint32_t size = UINT32_MAX;
    gn_foreach(input, &draft->settings->inputs)
-      size = GN_MIN(size, GN_MAX(input->buffers[buffer].count, 1));
+      size = GN_MIN(size, input->buffers[buffer].count);
    return size;
 }
 
-static void settle_inputs(gn_case *settings, uint32_t buffer_count)
+void gn_draft_pad_buffer(gn_draft *draft, uint32_t buffer, uint32_t size)
 {
-   if (settings->inputs.count == 0)
-      gn_case_add_input(settings);
-   settings->inputs.count = GN_MIN(settings->inputs.count, GN_MAX_DRAFT_INPUTS);
-   gn_foreach(input, &settings->inputs) {
-      for (uint32_t i = 0; i < buffer_count; i++) {
-         if (input->buffers[i].count == 0)
-            input->buffers[i] = (gn_buffer){gn_new(settings, uint32_t), 1};
-      }
+   gn_foreach(input, &draft->settings->inputs) {
+      gn_buffer old = input->buffers[buffer];
+      if (old.count >= size)
+         continue;
+      input->buffers[buffer] = (gn_buffer){gn_array(draft->settings, uint32_t, size), size};
+      if (old.count)
+         memcpy(input->buffers[buffer].words, old.words, old.count * sizeof(uint32_t));
    }
+}
+
+static void settle_inputs(gn_draft *draft)
+{
+   const gn_info *info = &draft->sketch->info;
+   gn_inputs *inputs = &draft->settings->inputs;
+   if (inputs->count == 0)
+      gn_case_add_input(draft->settings);
+   inputs->count = GN_MIN(inputs->count, GN_MAX_DRAFT_INPUTS);
+   for (uint32_t i = 0; i < info->buffer_count; i++)
+      gn_draft_pad_buffer(draft, i, 1);
+   gn_foreach(input, inputs)
+      input->uniforms.count = GN_MIN(input->uniforms.count, info->uniform_words);
 }
 
 static void settle_schedule(gn_schedule *schedule)
@@ -40,70 +54,85 @@ static void settle_schedule(gn_schedule *schedule)
    schedule->count = kept;
 }
 
-static bool is_constant_below(const gn_sketch_instr *value, uint32_t size)
+static void limit_threads(gn_info *info)
 {
-   return value->op == GN_OP_CONST && value->immediate < size;
+   if (gn_thread_count(info) > GN_MAX_DRAFT_THREADS)
+      info->groups[0] = info->groups[1] = info->groups[2] = 1;
 }
 
-/* What this accepts may grow but never shrink, or stored cases would gain masks. */
-static bool is_plainly_below(const gn_sketch_instr *index, uint32_t size)
+/* An array that would overdraw the allowance becomes a single value. Returns whether any did. */
+static bool limit_arrays(gn_sketch_variables *list, uint32_t *allowance)
 {
-   if (index->op != GN_OP_AND && index->op != GN_OP_UMIN)
-      return is_constant_below(index, size);
-   return is_constant_below(index->operands[0].value, size) ||
-          is_constant_below(index->operands[1].value, size);
-}
-
-/* Either form leaves an index that is in range as it is. */
-static void append_mask(gn_sketch *sketch, gn_sketch_block *block, gn_sketch_operand *index,
-                        uint32_t size)
-{
-   gn_op op = size & (size - 1) ? GN_OP_UMIN : GN_OP_AND;
-   gn_sketch_instr *last =
-      gn_sketch_insert(sketch, block, block->instrs.count, GN_OP_CONST, GN_WORD);
-   gn_sketch_instr *masked = gn_sketch_insert(sketch, block, block->instrs.count, op, GN_WORD);
-   last->immediate = size - 1;
-   masked->operands[0].value = index->value;
-   masked->operands[1].value = last;
-   index->value = masked;
-}
-
-static bool needs_mask(const gn_sketch_instr *instr, const uint32_t *sizes)
-{
-   return gn_ops[instr->op].space == GN_SPACE_BUFFER &&
-          !is_plainly_below(instr->operands[0].value, sizes[instr->immediate]);
-}
-
-static bool mask_indices(gn_sketch *sketch, gn_sketch_block *block, const uint32_t *sizes)
-{
-   bool needed = false;
-   gn_foreach_sketch_instr(instr, block)
-      needed |= needs_mask(instr, sizes);
-   if (!needed)
-      return false;
-
-   gn_sketch_block old = *block;
-   block->instrs = (gn_sketch_instrs){0};
-   gn_foreach_sketch_instr(instr, &old) {
-      if (needs_mask(instr, sizes))
-         append_mask(sketch, block, &instr->operands[0], sizes[instr->immediate]);
-      gn_push(sketch, &block->instrs, instr);
+   bool cut = false;
+   gn_foreach(variable, list) {
+      uint32_t count = variable->rank ? gn_sketch_element_count(variable) : 0;
+      if (count <= *allowance) {
+         *allowance -= count;
+      } else {
+         variable->rank = 0;
+         cut = true;
+      }
    }
-   return true;
+   return cut;
+}
+
+static bool limit_elements(gn_sketch *sketch)
+{
+   uint32_t allowance = GN_MAX_DRAFT_ELEMENTS;
+   bool cut = limit_arrays(&sketch->globals, &allowance);
+   gn_foreach_sketch_function(function, sketch)
+   {
+      cut |= limit_arrays(&function->locals, &allowance);
+      cut |= limit_arrays(&function->registers, &allowance);
+   }
+   return cut;
+}
+
+static uint64_t size_of(const gn_sketch_function *function)
+{
+   return (uint64_t)function->instr_count + function->blocks.count + function->graph->edge_count +
+          function->locals.count + function->registers.count;
+}
+
+/* A chain of functions that each call the next twice would double the work at every link. A call
+ * over the limit becomes a constant. Returns whether any did. */
+static bool limit_calls(gn_sketch *sketch)
+{
+   if (sketch->functions.count == 1)
+      return false;
+   uint64_t *inlined = gn_array(sketch, uint64_t, sketch->functions.count), limit = 0;
+   gn_foreach_sketch_function(function, sketch) limit += GN_MAX_DRAFT_INLINING * size_of(function);
+
+   bool cut = false;
+   for (uint32_t caller = sketch->functions.count; caller-- > 0;) {
+      inlined[caller] = size_of(sketch->functions.items[caller]);
+      gn_foreach_sketch_block(block, sketch->functions.items[caller]) {
+         gn_foreach_sketch_instr(instr, block) {
+            if (instr->op != GN_OP_CALL)
+               continue;
+            if (inlined[caller] + inlined[instr->immediate] <= limit) {
+               inlined[caller] += inlined[instr->immediate];
+            } else {
+               instr->op = GN_OP_CONST;
+               cut = true;
+            }
+         }
+      }
+   }
+   gn_free(inlined);
+   return cut;
 }
 
 void gn_draft_settle(gn_draft *draft)
 {
    gn_sketch *sketch = draft->sketch;
-   settle_inputs(draft->settings, sketch->buffer_count);
+   settle_inputs(draft);
    settle_schedule(&draft->settings->schedule);
-
-   uint32_t sizes[GN_MAX_BUFFERS];
-   for (uint32_t i = 0; i < sketch->buffer_count; i++)
-      sizes[i] = gn_draft_buffer_size(draft, i);
-   bool masked = false;
-   gn_foreach_sketch_block(block, sketch)
-      masked |= mask_indices(sketch, block, sizes);
-   if (masked)
+   limit_threads(&sketch->info);
+   if (limit_elements(sketch))
+      gn_sketch_settle(sketch);
+   /* Masks count towards sizes, so they come first: then a second settling finds the same. */
+   gn_draft_mask_indices(draft);
+   while (limit_calls(sketch))
       gn_sketch_settle(sketch);
 }

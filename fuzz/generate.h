@@ -7,7 +7,7 @@ typedef struct {
    uint32_t least, most; /* 1 <= least <= most <= GN_MAX_BLOCKS */
 } gn_block_range;
 
-#define GN_USUAL_BLOCKS ((gn_block_range){4, 16})
+#define GN_USUAL_BLOCKS ((gn_block_range){4, 9})
 
 /* The bytes of a case, for gn_case_decode. They depend on the arguments alone, and neighbouring
  * seeds give unrelated cases. `owner` owns the items. */

@@ -12,74 +12,113 @@
 
 enum {
    FRESH_PERCENT = 6,
+   LARGE_PERCENT = 5, /* of fresh cases */
    GRAFT_PERCENT = 15,
    TANGLE_PERCENT = 40,
    UNTANGLE_PERCENT = 12,
    RETURN_PERCENT = 80,
-   RENEW_PERCENT = 20, /* edits wear out the conditions that make loops end */
+   RENEW_PERCENT = 12, /* edits wear out the conditions that make loops end */
    /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
     * that favours fast cases would breed it. */
    DEFINE_PERCENT = 75,
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
    LOWEST_FLOOR = 40,
-   HIGHEST_FLOOR = 75,
-   LOWEST_CEILING = 80,
-   HIGHEST_CEILING = 170,
+   HIGHEST_FLOOR = 60,
+   LOWEST_CEILING = 62,
+   HIGHEST_CEILING = 110,
    SMALLEST_EDITED = 10,
    LARGEST_EDITED = 700,
    MAX_CORRECTIONS = 12,
 };
 
+static const gn_block_range large_blocks = {16, 48};
+
+/* In instructions. */
+static uint32_t size_of(const gn_sketch *sketch)
+{
+   uint32_t size = 0;
+   gn_foreach_sketch_function(function, sketch) size += function->instr_count;
+   return size;
+}
+
+static uint32_t block_count_of(const gn_sketch *sketch)
+{
+   uint32_t count = 0;
+   gn_foreach_sketch_function(function, sketch) count += function->blocks.count;
+   return count;
+}
+
+/* The larger, the likelier. */
+static gn_sketch_function *any_function(gn_random *random, const gn_sketch *sketch)
+{
+   uint32_t place = gn_below(random, size_of(sketch));
+   gn_foreach_sketch_function(function, sketch)
+   {
+      if (place < function->instr_count)
+         return function;
+      place -= function->instr_count;
+   }
+   return sketch->functions.items[0];
+}
+
+static void edit_somewhere(gn_editor *editor, gn_growth growths)
+{
+   editor->function = any_function(&editor->random, editor->sketch);
+   gn_apply(editor, gn_choose_edit(&editor->random, growths));
+}
+
 static void graft(gn_editor *editor, const gn_mutation *mutation)
 {
    gn_draft *donor = gn_draft_read(editor->draft, mutation->donor, mutation->donor_size);
+   gn_sketch_function *source = any_function(&editor->random, donor->sketch);
    uint32_t part = gn_below(&editor->random, 10);
-   if (part < 5)
-      gn_graft_blocks(editor, donor->sketch);
-   else if (part < 8)
-      gn_graft_code(editor, donor->sketch);
-   else
+   /* Foreign code would not keep to a thread's slice. */
+   if (part < 2 || gn_has_threads(editor))
       editor->draft->settings->schedule = donor->settings->schedule;
-   gn_mend(editor);
+   else if (part < 5)
+      gn_graft_code(editor, source);
+   else
+      gn_graft_blocks(editor, source);
+   gn_mend(editor, editor->function->registers.count);
 }
 
 static void correct_size(gn_editor *editor)
 {
    gn_random *random = &editor->random;
-   const gn_sketch *sketch = editor->sketch;
    uint32_t floor = gn_between(random, LOWEST_FLOOR, HIGHEST_FLOOR);
    uint32_t ceiling = gn_between(random, LOWEST_CEILING, HIGHEST_CEILING);
    for (uint32_t i = 0; i < MAX_CORRECTIONS; i++) {
       if (!editor->style.dead_code)
          gn_prune(editor->sketch);
-      if (sketch->instr_count + sketch->blocks.count > ceiling)
-         gn_apply(editor, gn_choose_edit(random, GN_SHRINKS));
-      else if (sketch->instr_count < floor)
-         gn_apply(editor, gn_choose_edit(random, GN_GROWS));
+      uint32_t size = size_of(editor->sketch);
+      if (size + block_count_of(editor->sketch) > ceiling)
+         edit_somewhere(editor, GN_SHRINKS);
+      else if (size < floor)
+         edit_somewhere(editor, GN_GROWS);
       else
          break;
    }
 }
 
-static bool has_return(const gn_sketch *sketch)
+static bool has_return(const gn_sketch_function *function)
 {
-   for (uint32_t i = 0; i < sketch->dominance->reachable_count; i++) {
-      if (gn_successor_count(sketch->graph, sketch->dominance->order[i]) == 0)
+   for (uint32_t i = 0; i < function->dominance->reachable_count; i++) {
+      if (gn_successor_count(function->graph, function->dominance->order[i]) == 0)
          return true;
    }
    return false;
 }
 
-static bool is_irreducible(const gn_sketch *sketch)
+static bool is_irreducible(const gn_sketch_function *function)
 {
-   return gn_is_irreducible(sketch->graph, sketch->dominance);
+   return gn_is_irreducible(function->graph, function->dominance);
 }
 
 static void tangle(gn_editor *editor)
 {
    gn_apply(editor, gn_add_loop_entry);
    /* Some graphs are too small or too flat to hold a loop of two blocks. */
-   for (uint32_t i = 0; i < MAX_CORRECTIONS && !is_irreducible(editor->sketch); i++) {
+   for (uint32_t i = 0; i < MAX_CORRECTIONS && !is_irreducible(editor->function); i++) {
       gn_apply(editor, gn_split_block);
       gn_apply(editor, gn_add_loop_entry);
    }
@@ -88,12 +127,13 @@ static void tangle(gn_editor *editor)
 static void correct_shape(gn_editor *editor)
 {
    gn_random *random = &editor->random;
-   if (!has_return(editor->sketch) && gn_chance(random, RETURN_PERCENT))
+   editor->function = editor->sketch->functions.items[0];
+   if (!has_return(editor->function) && gn_chance(random, RETURN_PERCENT))
       gn_apply(editor, gn_add_return);
-   if (is_irreducible(editor->sketch)) {
+   if (is_irreducible(editor->function)) {
       if (gn_chance(random, UNTANGLE_PERCENT))
          gn_apply(editor, gn_untangle);
-   } else if (!editor->sketch->outline && gn_chance(random, TANGLE_PERCENT)) {
+   } else if (!editor->function->outline && gn_chance(random, TANGLE_PERCENT)) {
       tangle(editor);
    }
 }
@@ -104,21 +144,23 @@ static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t see
    gn_draft *draft = gn_draft_read(owner, mutation->bytes, mutation->size);
    const gn_sketch *sketch = draft->sketch;
    gn_bytes bytes = {0};
-   if (sketch->buffer_count && sketch->instr_count >= SMALLEST_EDITED &&
-       sketch->instr_count + sketch->blocks.count <= LARGEST_EDITED) {
+   if (sketch->info.buffer_count && size_of(sketch) >= SMALLEST_EDITED &&
+       size_of(sketch) + block_count_of(sketch) <= LARGEST_EDITED) {
       gn_editor editor = gn_editor_start(draft, seed);
-      if (gn_chance(&editor.random, DEFINE_PERCENT))
-         gn_define_undefs(&editor);
+      if (gn_chance(&editor.random, DEFINE_PERCENT)) {
+         gn_foreach_sketch_function(function, sketch) gn_define_undefs(&editor, function);
+      }
       if (mutation->donor && gn_chance(&editor.random, GRAFT_PERCENT))
          graft(&editor, mutation);
       else
-         gn_apply(&editor, gn_choose_edit(&editor.random, GN_ANY_GROWTH));
+         edit_somewhere(&editor, GN_ANY_GROWTH);
       for (uint32_t left = gn_few(&editor.random); left; left--)
-         gn_apply(&editor, gn_choose_edit(&editor.random, GN_ANY_GROWTH));
+         edit_somewhere(&editor, GN_ANY_GROWTH);
       if (gn_chance(&editor.random, RENEW_PERCENT))
          gn_apply(&editor, gn_renew_conditions);
       correct_size(&editor);
       correct_shape(&editor);
+      gn_renew_costly_steps(&editor);
       bytes = gn_editor_finish(&editor, owner);
    }
    gn_free(draft);
@@ -133,7 +175,8 @@ gn_bytes gn_mutate(void *owner, const gn_mutation *mutation)
       bytes = edit_case(owner, mutation, gn_random_bits(&random));
    if (bytes.count == 0 || bytes.count > mutation->max_size) {
       gn_free(bytes.items);
-      bytes = gn_generate(owner, gn_random_bits(&random), GN_USUAL_BLOCKS);
+      gn_block_range blocks = gn_chance(&random, LARGE_PERCENT) ? large_blocks : GN_USUAL_BLOCKS;
+      bytes = gn_generate(owner, gn_random_bits(&random), blocks);
    }
    bytes.count = (uint32_t)GN_MIN(bytes.count, mutation->max_size);
    return bytes;

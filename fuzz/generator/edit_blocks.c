@@ -10,8 +10,8 @@ static gn_sketch_block *add_side_block(gn_editor *editor)
 {
    gn_sketch_block *from = gn_any_block(editor);
    if (from->successors.count == 0)
-      from = editor->sketch->blocks.items[0];
-   gn_sketch_block *block = gn_sketch_add_block(editor->sketch);
+      from = editor->function->blocks.items[0];
+   gn_sketch_block *block = gn_sketch_add_block(editor->function);
    gn_link(editor, from, block);
    return block;
 }
@@ -20,7 +20,7 @@ static void maybe_store(gn_editor *editor, gn_sketch_block *block)
 {
    gn_move_to_end(editor, block);
    if (gn_chance(&editor->random, 60))
-      gn_emit_store(editor, gn_emit_expression(editor, GN_WORD));
+      gn_emit_output(editor, gn_emit_expression(editor, GN_VOID));
 }
 
 void gn_add_endless_loop(gn_editor *editor)
@@ -37,7 +37,7 @@ void gn_add_return(gn_editor *editor)
 
 void gn_add_unreachable_block(gn_editor *editor)
 {
-   gn_sketch_block *block = gn_sketch_add_block(editor->sketch);
+   gn_sketch_block *block = gn_sketch_add_block(editor->function);
    for (uint32_t left = gn_below(&editor->random, 3); left; left--)
       gn_link(editor, block, gn_any_target(editor));
    maybe_store(editor, block);
@@ -55,25 +55,28 @@ static void redirect_phis(gn_sketch_block *target, const gn_sketch_block *old_so
    }
 }
 
-void gn_split_block(gn_editor *editor)
+gn_sketch_block *gn_cut_block(gn_editor *editor)
 {
-   gn_sketch *sketch = editor->sketch;
-   gn_sketch_block *head = gn_any_block(editor), *tail = gn_sketch_add_block(sketch);
-   gn_move_to_end(editor, head);
-   uint32_t cut = gn_below(&editor->random, editor->position + 1);
-   while (cut < head->instrs.count && head->instrs.items[cut]->op == GN_OP_PHI)
-      cut++;
-   for (uint32_t i = cut; i < head->instrs.count; i++)
-      gn_push(sketch, &tail->instrs, head->instrs.items[i]);
-   head->instrs.count = cut;
+   gn_sketch_function *function = editor->function;
+   gn_sketch_block *head = editor->block, *tail = gn_sketch_add_block(function);
+   for (uint32_t i = editor->position; i < head->instrs.count; i++)
+      gn_push(function, &tail->instrs, head->instrs.items[i]);
+   head->instrs.count = editor->position;
 
    GN_FOREACH_POINTER(target, &head->successors)
    {
-      gn_push(sketch, &tail->successors, target);
+      gn_push(function, &tail->successors, target);
       redirect_phis(target, head, tail);
    }
    head->successors.count = 0;
-   gn_link(editor, head, tail);
+   return tail;
+}
+
+void gn_split_block(gn_editor *editor)
+{
+   gn_move_anywhere(editor);
+   gn_sketch_block *tail = gn_cut_block(editor);
+   gn_link(editor, editor->block, tail);
 }
 
 /* Points a random edge at `block`, and returns the edge's old target, whose phis are handed to
@@ -93,27 +96,27 @@ static gn_sketch_block *divert_edge(gn_editor *editor, gn_sketch_block *from,
 
 void gn_split_edge(gn_editor *editor)
 {
-   gn_sketch_block *from = gn_any_block(editor), *block = gn_sketch_add_block(editor->sketch);
+   gn_sketch_block *from = gn_any_block(editor), *block = gn_sketch_add_block(editor->function);
    gn_sketch_block *target = divert_edge(editor, from, block, block);
    if (target)
       gn_link(editor, block, target);
    maybe_store(editor, block);
 }
 
-void gn_graft_blocks(gn_editor *editor, gn_sketch *donor)
+void gn_graft_blocks(gn_editor *editor, gn_sketch_function *donor)
 {
-   gn_sketch *sketch = editor->sketch;
+   gn_sketch_function *function = editor->function;
    uint32_t reachable = donor->dominance->reachable_count;
    uint32_t first = gn_below(&editor->random, reachable);
    uint32_t count = gn_between(&editor->random, 1, GN_MIN(reachable - first, MAX_GRAFTED_BLOCKS));
    gn_sketch_block *from = gn_any_block(editor);
    for (uint32_t i = 0; i < count; i++)
-      gn_push(sketch, &sketch->blocks, donor->blocks.items[donor->dominance->order[first + i]]);
+      gn_push(function, &function->blocks, donor->blocks.items[donor->dominance->order[first + i]]);
 
-   gn_sketch_block **grafted = &sketch->blocks.items[sketch->blocks.count - count];
+   gn_sketch_block **grafted = &function->blocks.items[function->blocks.count - count];
    gn_sketch_block *onward = divert_edge(editor, from, grafted[0], grafted[count - 1]);
    if (!onward)
-      onward = gn_sketch_add_block(sketch);
+      onward = gn_sketch_add_block(function);
    for (uint32_t i = 0; i < count; i++) {
       gn_sketch_block *block = donor->blocks.items[donor->dominance->order[first + i]];
       gn_foreach(target, &block->successors) {
@@ -130,9 +133,9 @@ void gn_graft_blocks(gn_editor *editor, gn_sketch *donor)
  * they lose the edge. Unreachable blocks go first. */
 void gn_remove_block(gn_editor *editor)
 {
-   gn_sketch *sketch = editor->sketch;
-   const gn_dominance *dominance = sketch->dominance;
-   gn_sketch_block *gone = sketch->blocks.items[dominance->order[sketch->blocks.count - 1]];
+   gn_sketch_function *function = editor->function;
+   const gn_dominance *dominance = function->dominance;
+   gn_sketch_block *gone = function->blocks.items[dominance->order[function->blocks.count - 1]];
    if (gn_is_reachable(dominance, gone->index))
       gone = gn_any_target(editor);
    if (gone->index == 0)
@@ -145,8 +148,8 @@ void gn_remove_block(gn_editor *editor)
           (!heir || dominance->rank[target->index] > dominance->rank[heir->index]))
          heir = target;
    }
-   gn_foreach_predecessor(index, sketch->graph, gone->index) {
-      gn_sketch_block *source = sketch->blocks.items[index];
+   gn_foreach_predecessor(index, function->graph, gone->index) {
+      gn_sketch_block *source = function->blocks.items[index];
       uint32_t kept = 0;
       GN_FOREACH_POINTER(target, &source->successors)
       {
@@ -157,13 +160,21 @@ void gn_remove_block(gn_editor *editor)
       if (heir)
          redirect_phis(heir, gone, source);
    }
-   gn_erase(&sketch->blocks, gone->index);
+   gn_erase(&function->blocks, gone->index);
 }
 
 void gn_shuffle_blocks(gn_editor *editor)
 {
-   for (uint32_t i = 1; i < editor->sketch->blocks.count; i++)
-      gn_swap_with_any(&editor->random, &editor->sketch->blocks, i, i);
+   for (uint32_t i = 1; i < editor->function->blocks.count; i++)
+      gn_swap_with_any(&editor->random, &editor->function->blocks, i, i);
+}
+
+void gn_change_hint(gn_editor *editor)
+{
+   gn_sketch_block *block = gn_any_block(editor);
+   bool of_branch = gn_has_condition(block) && gn_chance(&editor->random, 50);
+   uint8_t *hint = of_branch ? &gn_last(&block->instrs)->variant : &block->hint;
+   *hint += gn_between(&editor->random, 1, GN_HINT_COUNT - 1);
 }
 
 void gn_renew_condition(gn_editor *editor)
@@ -173,6 +184,6 @@ void gn_renew_condition(gn_editor *editor)
 
 void gn_renew_conditions(gn_editor *editor)
 {
-   gn_foreach_sketch_block(block, editor->sketch)
+   gn_foreach_sketch_block(block, editor->function)
       gn_unsteer(block);
 }

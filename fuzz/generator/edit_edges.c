@@ -20,26 +20,26 @@ void gn_link(gn_editor *editor, gn_sketch_block *from, gn_sketch_block *to)
 static bool dominates(const gn_editor *editor, const gn_sketch_block *above,
                       const gn_sketch_block *below)
 {
-   return gn_dominates(editor->sketch->dominance, above->index, below->index);
+   return gn_dominates(editor->function->dominance, above->index, below->index);
 }
 
 static gn_sketch_block *parent_of(const gn_editor *editor, const gn_sketch_block *block)
 {
-   return editor->sketch->blocks.items[editor->sketch->dominance->parent[block->index]];
+   return editor->function->blocks.items[editor->function->dominance->parent[block->index]];
 }
 
 /* A reachable block that can take one more edge: no return, and at best no branch either. It is
  * dominated by `above`, or if `inside` is false it is not. NULL if none was found. */
 static gn_sketch_block *find_source(gn_editor *editor, const gn_sketch_block *above, bool inside)
 {
-   const gn_dominance *dominance = editor->sketch->dominance;
+   const gn_dominance *dominance = editor->function->dominance;
    uint32_t size = dominance->subtree_size[above->index];
    uint32_t first = dominance->tree_index[above->index];
    gn_sketch_block *found = NULL;
    for (uint32_t i = 0; i < SEARCH_LIMIT; i++) {
       uint32_t place = inside ? first + gn_below(&editor->random, size)
                               : first - 1 - gn_below(&editor->random, GN_MIN(first, SEARCH_LIMIT));
-      gn_sketch_block *block = editor->sketch->blocks.items[dominance->preorder[place]];
+      gn_sketch_block *block = editor->function->blocks.items[dominance->preorder[place]];
       if (block->successors.count == 0 || !gn_is_reachable(dominance, block->index))
          continue;
       found = block;
@@ -51,7 +51,7 @@ static gn_sketch_block *find_source(gn_editor *editor, const gn_sketch_block *ab
 
 static gn_sketch_block *any_source(gn_editor *editor)
 {
-   return find_source(editor, editor->sketch->blocks.items[0], true);
+   return find_source(editor, editor->function->blocks.items[0], true);
 }
 
 /* A natural loop of more than one block. */
@@ -131,7 +131,7 @@ void gn_add_loop_entry(gn_editor *editor)
 /* To some later block, which may lie outside several loops. */
 void gn_add_loop_exit(gn_editor *editor)
 {
-   const gn_dominance *dominance = editor->sketch->dominance;
+   const gn_dominance *dominance = editor->function->dominance;
    loop left = find_loop(editor);
    if (!left.header)
       return;
@@ -139,7 +139,7 @@ void gn_add_loop_exit(gn_editor *editor)
    uint32_t rank = gn_between(&editor->random, dominance->rank[left.latch->index] + 1, last + 1);
    gn_sketch_block *inside =
       gn_chance(&editor->random, 40) ? left.header : inner_block(editor, left);
-   gn_link(editor, inside, editor->sketch->blocks.items[dominance->order[GN_MIN(rank, last)]]);
+   gn_link(editor, inside, editor->function->blocks.items[dominance->order[GN_MIN(rank, last)]]);
 }
 
 void gn_add_edge(gn_editor *editor)
@@ -179,7 +179,7 @@ static gn_sketch_block *remove_spare_edge(gn_editor *editor)
    if (!from)
       return NULL;
    uint32_t edge = gn_below(&editor->random, from->successors.count);
-   if (gn_predecessor_count(editor->sketch->graph, from->successors.items[edge]->index) < 2)
+   if (gn_predecessor_count(editor->function->graph, from->successors.items[edge]->index) < 2)
       return NULL;
    gn_erase(&from->successors, edge);
    gn_unsteer(from);
@@ -208,8 +208,8 @@ void gn_swap_edges(gn_editor *editor)
 /* Makes the graph reducible, by removing each retreating edge that is no back edge. */
 void gn_untangle(gn_editor *editor)
 {
-   const uint32_t *rank = editor->sketch->dominance->rank;
-   gn_foreach_sketch_block(block, editor->sketch) {
+   const uint32_t *rank = editor->function->dominance->rank;
+   gn_foreach_sketch_block(block, editor->function) {
       uint32_t kept = 0;
       GN_FOREACH_POINTER(target, &block->successors)
       {

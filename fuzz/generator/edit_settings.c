@@ -1,33 +1,50 @@
 /* Making and changing a case's inputs and schedule. */
+#include "backend/compile.h"
 #include "fuzz/generator/edits.h"
 
 enum {
-   MAX_INPUTS = 4,
+   MAX_INPUTS = 3,
    MAX_STEPS = 12,
+   THOROUGH_PERCENT = 25,
+   FAILURE_PERCENT = 5, /* for each of the two ways */
 };
+
+void gn_fill_words(gn_editor *editor, uint32_t *words, uint32_t count)
+{
+   for (uint32_t i = 0; i < count; i++)
+      words[i] = gn_random_word(editor);
+}
 
 /* The program's buffers keep their sizes, so that its masks still fit. */
 static void add_input(gn_editor *editor, const uint32_t *sizes)
 {
    gn_case *settings = editor->draft->settings;
    gn_case_add_input(settings);
-   for (uint32_t buffer = 0; buffer < editor->sketch->buffer_count; buffer++) {
-      uint32_t *words = gn_case_add_buffer(settings, buffer, sizes[buffer]);
-      for (uint32_t i = 0; i < sizes[buffer]; i++)
-         words[i] = gn_random_word(editor);
+   for (uint32_t buffer = 0; buffer < editor->sketch->info.buffer_count; buffer++) {
+      gn_fill_words(editor, gn_case_add_buffer(settings, buffer, sizes[buffer]), sizes[buffer]);
    }
+   uint32_t uniforms = editor->sketch->info.uniform_words;
+   if (uniforms)
+      gn_fill_words(editor, gn_case_add_uniforms(settings, uniforms), uniforms);
 }
 
 void gn_make_inputs(gn_editor *editor)
 {
-   static const uint32_t usual_sizes[] = {2, 4, 4, 5, 8, 8, 8, 11, 16};
+   static const uint32_t usual_sizes[] = {4, 5, 8, 8, 8, 11, 16, 16};
    gn_random *random = &editor->random;
-   uint32_t sizes[GN_MAX_BUFFERS];
-   editor->sketch->buffer_count = gn_between(random, 1, gn_chance(random, 95) ? 2 : GN_MAX_BUFFERS);
-   for (uint32_t i = 0; i < editor->sketch->buffer_count; i++)
+   gn_info *info = &editor->sketch->info;
+   uint32_t sizes[GN_MAX_BUFFERS], threads = gn_thread_count(info);
+   for (uint32_t i = 0; i < GN_MAX_BUFFERS; i++)
       sizes[i] = gn_one_of(random, usual_sizes);
+   if (threads > 1) {
+      info->buffer_count = GN_THREADED_BUFFERS;
+      sizes[GN_SLICED_BUFFER] = threads * GN_SLICE_WORDS;
+      sizes[GN_CONTENDED_BUFFER] = GN_CONTENDED_WORDS;
+   } else {
+      info->buffer_count = gn_between(random, 1, gn_chance(random, 95) ? 2 : GN_MAX_BUFFERS);
+   }
    editor->draft->settings->inputs.count = 0;
-   for (uint32_t left = gn_between(random, 2, MAX_INPUTS - 1); left; left--)
+   for (uint32_t left = threads > 1 ? 1 : 2 + gn_chance(random, 25); left; left--)
       add_input(editor, sizes);
 }
 
@@ -35,7 +52,9 @@ void gn_change_word(gn_editor *editor)
 {
    gn_random *random = &editor->random;
    const gn_memory *input = &gn_any_item(random, &editor->draft->settings->inputs);
-   const gn_buffer *buffer = &input->buffers[gn_below(random, editor->sketch->buffer_count)];
+   const gn_buffer *buffer = &input->buffers[gn_below(random, editor->sketch->info.buffer_count)];
+   if (input->uniforms.count && gn_chance(random, 40))
+      buffer = &input->uniforms;
    for (uint32_t left = 1 + 2 * gn_few(random); left; left--) {
       uint32_t *word = &buffer->words[gn_below(random, buffer->count)];
       *word = gn_random_word(editor);
@@ -46,59 +65,78 @@ void gn_change_inputs(gn_editor *editor)
 {
    gn_inputs *inputs = &editor->draft->settings->inputs;
    uint32_t sizes[GN_MAX_BUFFERS];
-   for (uint32_t i = 0; i < editor->sketch->buffer_count; i++)
+   for (uint32_t i = 0; i < editor->sketch->info.buffer_count; i++)
       sizes[i] = gn_draft_buffer_size(editor->draft, i);
    for (uint32_t wanted = gn_between(&editor->random, 2, MAX_INPUTS); inputs->count >= wanted;)
       gn_erase(inputs, gn_below(&editor->random, inputs->count));
    add_input(editor, sizes);
 }
 
-/* Low ones are the hard ones, and 0 stands for none. */
+/* Low register limits are the hard ones, and 0 stands for none. */
 static uint32_t random_option(gn_random *random, uint32_t number)
 {
    uint32_t most = gn_step_max_option(number);
-   if (most == 0 || gn_chance(random, 25))
+   if (number != GN_STEP_MIDGARD)
+      return gn_below(random, most + 1);
+   if (gn_chance(random, 25))
       return 0;
-   return gn_between(random, 1, gn_chance(random, 60) ? (most + 2) / 3 : most);
+   return gn_between(random, GN_MIN_REGISTER_LIMIT, gn_chance(random, 60) ? (most + 2) / 3 : most);
 }
 
-static gn_step random_step(gn_random *random)
-{
-   uint32_t number;
-   do
-      number = gn_below(random, gn_step_number_limit());
-   while (!gn_step_name(number));
-   return (gn_step){number, random_option(random, number)};
-}
-
-static void insert_step(gn_editor *editor)
+static void insert_step(gn_editor *editor, uint32_t position, uint32_t number)
 {
    gn_case *settings = editor->draft->settings;
    gn_schedule *schedule = &settings->schedule;
-   gn_step step = random_step(&editor->random);
-   uint32_t position = gn_below(&editor->random, schedule->count + 1);
-   gn_push(settings, schedule, step);
+   gn_push(settings, schedule, (gn_step){0});
    for (uint32_t i = schedule->count - 1; i > position; i--)
       schedule->items[i] = schedule->items[i - 1];
-   schedule->items[position] = step;
+   schedule->items[position] = (gn_step){number, random_option(&editor->random, number)};
+}
+
+static bool is_costly(uint32_t number)
+{
+   return number == GN_STEP_THOROUGH || gn_step_fails_allocation(number);
+}
+
+/* Not last, where no later step would see what it did. */
+static void insert_any_step(gn_editor *editor)
+{
+   uint32_t number;
+   do
+      number = gn_below(&editor->random, gn_step_number_limit());
+   while (!gn_step_name(number) || is_costly(number));
+   insert_step(editor, gn_below(&editor->random, editor->draft->settings->schedule.count), number);
+}
+
+void gn_renew_costly_steps(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   gn_schedule *schedule = &editor->draft->settings->schedule;
+   for (uint32_t number = 0; number < GN_FIRST_PASS_STEP; number++) {
+      if (!is_costly(number))
+         continue;
+      gn_schedule_remove(schedule, number);
+      if (gn_chance(random, number == GN_STEP_THOROUGH ? THOROUGH_PERCENT : FAILURE_PERCENT))
+         insert_step(editor, gn_below(random, schedule->count), number);
+   }
 }
 
 void gn_make_schedule(gn_editor *editor)
 {
    gn_random *random = &editor->random;
-   gn_case *settings = editor->draft->settings;
-   gn_schedule usual = gn_default_schedule(settings);
-   settings->schedule.count = 0;
+   gn_schedule *schedule = &editor->draft->settings->schedule;
+   gn_schedule usual = gn_default_schedule(editor->draft);
+   schedule->count = 0;
    gn_foreach(step, &usual) {
-      uint32_t number = step->number;
-      if (gn_step_pass(number) == &gn_pass_structurize && gn_chance(random, 20))
-         number = gn_pass_step(&gn_pass_structurize_dispatch).number;
-      if (gn_chance(random, 75))
-         gn_push(settings, &settings->schedule, (gn_step){number, random_option(random, number)});
+      const gn_pass *pass = gn_step_pass(step->number);
+      if (pass == &gn_pass_structurize && gn_chance(random, 20))
+         *step = gn_pass_step(&gn_pass_structurize_dispatch);
+      /* Cleanup leaves the other passes little to do. */
+      if (gn_chance(random, pass == &gn_pass_cleanup ? 45 : 75))
+         insert_step(editor, schedule->count, step->number);
    }
-   for (uint32_t left = gn_below(random, 4); left || settings->schedule.count == 0;
-        left -= left > 0)
-      insert_step(editor);
+   for (uint32_t left = gn_between(random, 1, 4); left; left--)
+      insert_any_step(editor);
 }
 
 void gn_change_schedule(gn_editor *editor)
@@ -114,6 +152,6 @@ void gn_change_schedule(gn_editor *editor)
    } else if (schedule->count > gn_between(random, 1, MAX_STEPS - 1)) {
       gn_erase(schedule, position);
    } else {
-      insert_step(editor);
+      insert_any_step(editor);
    }
 }

@@ -1,23 +1,14 @@
 #include "fuzz/generator/editor.h"
 
-static gn_style random_style(gn_random *random)
+/* The table decides, so a new operation is reached with no change here. */
+static void list_accesses(gn_editor *editor)
 {
-   static const uint32_t phi_percents[] = {0, 50, 100, 100};
-   static const uint32_t op_percents[] = {15, 50, 100};
-   gn_style style;
-   style.names = gn_chance(random, 35);
-   style.switches = gn_chance(random, 40);
-   style.undefined = gn_chance(random, 8);
-   style.dead_code = gn_chance(random, 15);
-   style.boundaries = gn_chance(random, 60);
-   style.bools = gn_chance(random, 50);
-   style.counters = gn_chance(random, 40);
-   style.phi_percent = gn_one_of(random, phi_percents);
-   style.patience = gn_between(random, 3, 9);
-   uint32_t op_percent = gn_one_of(random, op_percents);
-   for (gn_op op = 0; op < GN_OP_COUNT; op++)
-      style.ops[op] = gn_chance(random, op_percent);
-   return style;
+   for (gn_op op = 0; op < GN_OP_COUNT; op++) {
+      gn_op_list *list = gn_op_is(op, GN_EFFECT) ? &editor->effects : &editor->reads;
+      if (gn_ops[op].space ||
+          (gn_op_is(op, GN_INDEXED | GN_EFFECT) && !gn_op_is(op, GN_ENDS_BLOCK)))
+         list->items[list->count++] = op;
+   }
 }
 
 gn_editor gn_editor_start(gn_draft *draft, uint64_t seed)
@@ -25,43 +16,107 @@ gn_editor gn_editor_start(gn_draft *draft, uint64_t seed)
    gn_random stirred = {seed};
    gn_editor editor = {.random = {gn_random_bits(&stirred)}, .draft = draft};
    editor.sketch = draft->sketch;
-   editor.style = random_style(&editor.random);
+   gn_sketch_settle_declarations(editor.sketch);
+   editor.function = editor.sketch->functions.items[0];
+   editor.style = gn_random_style(&editor.random);
+   editor.style.lockstep = gn_needs_lockstep(&editor);
+   list_accesses(&editor);
    return editor;
-}
-
-uint32_t gn_random_word(gn_editor *editor)
-{
-   static const uint32_t field_widths[] = {0, 5, 7, 8, 15, 16, 31, 32};
-   gn_random *random = &editor->random;
-   if (!editor->style.boundaries || gn_chance(random, 30))
-      return gn_chance(random, 70) ? (uint32_t)gn_random_bits(random) : gn_below(random, 34);
-
-   /* A power of two or a neighbour of one, of either sign. */
-   uint32_t width = gn_chance(random, 70) ? gn_one_of(random, field_widths) : gn_below(random, 32);
-   uint32_t word = (uint32_t)(1ULL << width) + gn_below(random, 3) - 1;
-   return gn_chance(random, 30) ? -word : word;
-}
-
-const char *gn_random_name(gn_editor *editor)
-{
-   static const char *const usual[] = {"a", "i", "x", "sum", "next", "t.0", "a_rather_longer_name"};
-   gn_random *random = &editor->random;
-   if (gn_chance(random, 90))
-      return gn_one_of(random, usual);
-
-   /* Whatever has a meaning in one of the formats that names are written to. */
-   static const char awkward[] = "\"'\\#%<>&$(){}=:,*/ \t\n\r0-\xc3\xa9\xff";
-   uint32_t length = gn_below(random, gn_chance(random, 90) ? 6 : 300);
-   char *name = gn_alloc(editor->sketch, GN_KIND_STRING, length + 1);
-   for (uint32_t i = 0; i < length; i++)
-      name[i] = awkward[gn_below(random, sizeof(awkward) - 1)];
-   return name;
 }
 
 gn_bytes gn_editor_finish(gn_editor *editor, void *owner)
 {
    if (!editor->style.dead_code)
       gn_prune(editor->sketch);
+   gn_sketch_settle_declarations(editor->sketch);
    gn_draft_settle(editor->draft);
    return gn_draft_write(owner, editor->draft);
+}
+
+/* ---- The cursor ---- */
+
+void gn_move_to_end(gn_editor *editor, gn_sketch_block *block)
+{
+   editor->block = block;
+   editor->position = block->instrs.count - gn_has_condition(block);
+}
+
+static void move_to_rank_from(gn_editor *editor, uint32_t first)
+{
+   const gn_dominance *dominance = editor->function->dominance;
+   uint32_t rank = gn_between(&editor->random, first, dominance->reachable_count - 1);
+   gn_move_to_end(editor, editor->function->blocks.items[dominance->order[rank]]);
+}
+
+void gn_move_anywhere(gn_editor *editor)
+{
+   move_to_rank_from(editor, 0);
+   if (gn_chance(&editor->random, 50))
+      editor->position = gn_below(&editor->random, editor->position + 1);
+   const gn_sketch_instrs *instrs = &editor->block->instrs;
+   while (editor->position < instrs->count && instrs->items[editor->position]->op == GN_OP_PHI)
+      editor->position++;
+}
+
+void gn_move_late(gn_editor *editor)
+{
+   move_to_rank_from(editor, editor->function->dominance->reachable_count / 2);
+}
+
+/* ---- Single instructions ---- */
+
+gn_value gn_emit(gn_editor *editor, gn_op op, gn_type any, gn_value a, gn_value b)
+{
+   gn_sketch_instr *instr = gn_sketch_insert(editor->block, editor->position++, op, any);
+   instr->operands[0].value = a;
+   instr->operands[1].value = b;
+   if (gn_op_is(op, GN_READS_FLOAT | GN_MAKES_FLOAT))
+      instr->exact = gn_chance(&editor->random, editor->style.exact_percent);
+   else if (editor->style.exact_percent)
+      instr->exact = gn_chance(&editor->random, 3);
+   if (editor->style.names && gn_chance(&editor->random, 30))
+      instr->name = gn_random_name(editor);
+   return instr;
+}
+
+gn_value gn_emit_splat(gn_editor *editor, gn_type type, uint64_t lane)
+{
+   gn_value constant = gn_emit(editor, GN_OP_CONST, type, NULL, NULL);
+   constant->constant = (gn_lanes){{lane, lane, lane, lane}};
+   return constant;
+}
+
+gn_value gn_emit_word(gn_editor *editor, uint32_t word)
+{
+   return gn_emit_splat(editor, GN_WORD, word);
+}
+
+gn_value gn_emit_binary(gn_editor *editor, gn_op op, gn_value a, gn_value b)
+{
+   return gn_emit(editor, op, gn_sketch_result_type(a), a, b);
+}
+
+gn_value gn_emit_fold(gn_editor *editor, gn_value sum, gn_value value)
+{
+   static const gn_op lossless[] = {GN_OP_XOR, GN_OP_IADD, GN_OP_ISUB};
+   bool is_bool = gn_sketch_result_type(sum).bits == 1;
+   return gn_emit_binary(editor, is_bool ? GN_OP_XOR : gn_one_of(&editor->random, lossless), value,
+                         sum);
+}
+
+uint32_t gn_add_variable(gn_editor *editor, gn_type type)
+{
+   gn_push(editor->function, &editor->function->registers, (gn_sketch_variable){.type = type});
+   return editor->function->registers.count - 1;
+}
+
+gn_value gn_emit_read(gn_editor *editor, uint32_t reg)
+{
+   return gn_emit_access(editor, GN_OP_READ, GN_WORD, reg, NULL);
+}
+
+gn_value gn_emit_write(gn_editor *editor, uint32_t reg, gn_value value)
+{
+   gn_emit_access(editor, GN_OP_WRITE, GN_WORD, reg, value);
+   return value;
 }

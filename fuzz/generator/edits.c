@@ -19,9 +19,12 @@ const gn_edit_info gn_edits[] = {
    {gn_split_edge, GN_GROWS, 4},
    {gn_shuffle_blocks, GN_KEEPS, 2},
    {gn_renew_condition, GN_KEEPS, 2},
+   {gn_change_hint, GN_KEEPS, 1},
+   {gn_add_choice, GN_GROWS, 3},
+   {gn_add_counted_loop, GN_GROWS, 3},
    {gn_remove_block, GN_SHRINKS, 5},
 
-   {gn_add_statement, GN_GROWS, 14},
+   {gn_add_statement, GN_GROWS, 20},
    {gn_add_operation, GN_GROWS, 8},
    {gn_add_phi, GN_GROWS, 3},
    {gn_add_long_lived_values, GN_GROWS, 2},
@@ -30,11 +33,20 @@ const gn_edit_info gn_edits[] = {
    {gn_promote_register, GN_KEEPS, 2},
    {gn_move_instr, GN_KEEPS, 3},
    {gn_change_op, GN_KEEPS, 5},
+   {gn_change_swizzle, GN_KEEPS, 4},
    {gn_change_operand, GN_KEEPS, 6},
    {gn_change_immediate, GN_KEEPS, 6},
    {gn_change_name, GN_KEEPS, 2},
    {gn_bypass_instr, GN_SHRINKS, 4},
-   {gn_remove_effect, GN_SHRINKS, 4},
+   {gn_remove_effect, GN_SHRINKS, 6},
+
+   {gn_add_array, GN_GROWS, 4},
+   {gn_add_uniforms, GN_GROWS, 1},
+   {gn_add_data, GN_GROWS, 1},
+   {gn_add_print, GN_GROWS, 1},
+   {gn_add_function, GN_GROWS, 2},
+   {gn_add_cooperation, GN_GROWS, 1},
+   {gn_change_info, GN_KEEPS, 1},
 
    {gn_change_word, GN_KEEPS, 4},
    {gn_change_inputs, GN_KEEPS, 2},
@@ -58,16 +70,16 @@ gn_edit *gn_choose_edit(gn_random *random, unsigned growths)
    }
 }
 
-void gn_mend(gn_editor *editor)
+void gn_mend(gn_editor *editor, uint32_t old_registers)
 {
-   uint32_t old_registers = editor->sketch->registers.count;
    gn_steer(editor);
-   gn_sketch_settle(editor->sketch);
+   gn_sketch_settle_code(editor->function);
    gn_promote_some(editor, old_registers);
 }
 
 void gn_apply(gn_editor *editor, gn_edit *edit)
 {
+   uint32_t old_registers = editor->function->registers.count;
    edit(editor);
-   gn_mend(editor);
+   gn_mend(editor, old_registers);
 }

@@ -1,5 +1,5 @@
-/* The edits. Each needs a settled sketch, does nothing if it finds no place, and leaves it
- * to be mended. */
+/* The edits. Each needs a settled sketch, does nothing if it finds no place, and leaves the
+ * editor's function to be mended. */
 #pragma once
 
 #include "fuzz/generator/editor.h"
@@ -25,8 +25,9 @@ extern const uint32_t gn_edit_count;
 /* By weight, among those with one of the `growths`. */
 gn_edit *gn_choose_edit(gn_random *random, unsigned growths);
 
-/* Steers and settles a sketch after an edit, which makes it fit for the next. */
-void gn_mend(gn_editor *editor);
+/* Steers and settles a sketch after an edit, which makes it fit for the next. Registers that
+ * are not among the old ones may become SSA values. */
+void gn_mend(gn_editor *editor, uint32_t old_registers);
 /* An edit, and then that. */
 void gn_apply(gn_editor *editor, gn_edit *edit);
 
@@ -37,37 +38,61 @@ gn_edit gn_remove_edge, gn_move_edge, gn_swap_edges, gn_untangle;
 /* edit_blocks.c */
 gn_edit gn_add_endless_loop, gn_add_unreachable_block; /* each adds exactly one block */
 gn_edit gn_split_block, gn_split_edge, gn_add_return, gn_remove_block, gn_shuffle_blocks;
-gn_edit gn_renew_condition, gn_renew_conditions;
+gn_edit gn_change_hint, gn_renew_condition, gn_renew_conditions;
 /* Moves some of the blocks of `donor`, which the editor's draft must own, into an edge. */
-void gn_graft_blocks(gn_editor *editor, gn_sketch *donor);
+void gn_graft_blocks(gn_editor *editor, gn_sketch_function *donor);
 
 /* edit_code.c */
-gn_edit gn_add_statement, gn_add_operation, gn_add_phi, gn_add_long_lived_values;
+gn_edit gn_add_statement, gn_add_operation, gn_add_phi;
 gn_edit gn_pass_through_register, gn_promote_register, gn_repeat_instr, gn_move_instr;
-gn_edit gn_change_op, gn_change_operand, gn_change_immediate, gn_change_name;
-gn_edit gn_define_undefs, gn_bypass_instr, gn_remove_effect;
+gn_edit gn_change_op, gn_change_swizzle, gn_change_operand, gn_change_immediate, gn_change_name;
+gn_edit gn_bypass_instr, gn_remove_effect;
+/* Makes constants of them. That leaves a settled function settled. */
+void gn_define_undefs(gn_editor *editor, gn_sketch_function *function);
 /* Moves a run of the instructions of `donor`, likewise. */
-void gn_graft_code(gn_editor *editor, gn_sketch *donor);
+void gn_graft_code(gn_editor *editor, gn_sketch_function *donor);
+
+/* edit_regions.c. Each adds exactly `blocks` blocks: GN_SMALL_REGION, or one more. */
+#define GN_SMALL_REGION 2
+typedef void gn_region_edit(gn_editor *editor, uint32_t blocks);
+gn_region_edit gn_insert_choice, gn_insert_counted_loop;
+/* The same, of either size. */
+gn_edit gn_add_choice, gn_add_counted_loop;
+gn_edit gn_add_long_lived_values;
+
+/* edit_declarations.c. Each that adds something uses it too. */
+gn_edit gn_add_array, gn_add_uniforms, gn_add_data, gn_add_print, gn_add_function;
+gn_edit gn_change_info;
+
+/* threads.c. The first is for a draft with no inputs yet. */
+gn_edit gn_make_threads, gn_add_cooperation;
 
 /* edit_settings.c */
 gn_edit gn_make_inputs, gn_make_schedule;
 gn_edit gn_change_word, gn_change_inputs, gn_change_schedule;
+/* The steps that multiply a case's cost are drawn anew each time, or engines would breed them out.
+ */
+gn_edit gn_renew_costly_steps;
 
 /* For the edits themselves. */
 
 /* Adds an edge at a random place among the successors, and calls for a new condition. */
 void gn_link(gn_editor *editor, gn_sketch_block *from, gn_sketch_block *to);
 
+/* Moves what is behind the cursor, and the edges, to a new block, which nothing leads to yet. */
+gn_sketch_block *gn_cut_block(gn_editor *editor);
+void gn_fill_words(gn_editor *editor, uint32_t *words, uint32_t count);
+
 static inline gn_sketch_block *gn_any_block(gn_editor *editor)
 {
-   return gn_any_item(&editor->random, &editor->sketch->blocks);
+   return gn_any_item(&editor->random, &editor->function->blocks);
 }
 
 /* Any but the entry, unless there is no other. */
 static inline gn_sketch_block *gn_any_target(gn_editor *editor)
 {
-   uint32_t count = editor->sketch->blocks.count;
-   return editor->sketch->blocks.items[count - 1 - gn_below(&editor->random, count - 1)];
+   uint32_t count = editor->function->blocks.count;
+   return editor->function->blocks.items[count - 1 - gn_below(&editor->random, count - 1)];
 }
 
 /* Removes item `position` of a vector, keeping the order. */

@@ -16,17 +16,17 @@ typedef struct {
 /* A read that was taken out keeps the value that it stood for, as its first operand. */
 static gn_sketch_instr *look_through(const promoter *state, gn_sketch_instr *value)
 {
-   bool taken_out = value->op == GN_OP_READ && value->immediate == state->reg;
+   bool taken_out = gn_ops[value->op].space == GN_SPACE_REGISTER && value->immediate == state->reg;
    return taken_out ? value->operands[0].value : value;
 }
 
 static gn_sketch_instr *value_on_entry(promoter *state, gn_sketch_block *block)
 {
-   gn_sketch *sketch = state->editor->sketch;
-   if (gn_predecessor_count(sketch->graph, block->index) == 0)
+   gn_sketch_function *function = state->editor->function;
+   if (gn_predecessor_count(function->graph, block->index) == 0)
       return state->initial;
-   gn_sketch_instr *common = state->at_end[gn_predecessors(sketch->graph, block->index)[0]];
-   gn_foreach_predecessor(predecessor, sketch->graph, block->index) {
+   gn_sketch_instr *common = state->at_end[gn_predecessors(function->graph, block->index)[0]];
+   gn_foreach_predecessor(predecessor, function->graph, block->index) {
       if (state->at_end[predecessor] != common)
          common = NULL;
    }
@@ -35,7 +35,7 @@ static gn_sketch_instr *value_on_entry(promoter *state, gn_sketch_block *block)
 
    state->editor->block = block;
    state->editor->position = 0;
-   gn_sketch_instr *phi = gn_emit(state->editor, GN_OP_PHI, state->initial->any, 0, NULL).value;
+   gn_sketch_instr *phi = gn_emit(state->editor, GN_OP_PHI, state->initial->any, NULL, NULL);
    phi->block = block->index;
    gn_push(state->at_end, &state->phis, phi);
    return phi;
@@ -48,10 +48,10 @@ static void promote_in_block(promoter *state, gn_sketch_block *block)
    gn_foreach_sketch_instr(instr, block) {
       if (gn_ops[instr->op].space != GN_SPACE_REGISTER || instr->immediate != state->reg)
          block->instrs.items[kept++] = instr;
-      else if (instr->op == GN_OP_READ)
+      else if (!gn_op_is(instr->op, GN_EFFECT))
          instr->operands[0].value = current;
       else
-         current = look_through(state, instr->operands[0].value);
+         current = look_through(state, instr->operands[instr->operand_count - 1].value);
    }
    block->instrs.count = kept;
    state->at_end[block->index] = current;
@@ -59,22 +59,24 @@ static void promote_in_block(promoter *state, gn_sketch_block *block)
 
 void gn_promote(gn_editor *editor, uint32_t reg)
 {
-   gn_sketch *sketch = editor->sketch;
+   gn_sketch_function *function = editor->function;
+   if (function->registers.items[reg].rank)
+      return;
    promoter state = {.editor = editor, .reg = reg};
-   state.at_end = gn_array(sketch, gn_sketch_instr *, sketch->blocks.count);
-   state.initial = gn_sketch_insert(sketch, sketch->blocks.items[0], 0,
+   state.at_end = gn_array(function, gn_sketch_instr *, function->blocks.count);
+   state.initial = gn_sketch_insert(function->blocks.items[0], 0,
                                     editor->style.undefined ? GN_OP_UNDEF : GN_OP_CONST,
-                                    sketch->registers.items[reg]);
-   for (uint32_t i = 0; i < sketch->blocks.count; i++)
-      promote_in_block(&state, sketch->blocks.items[sketch->dominance->order[i]]);
+                                    function->registers.items[reg].type);
+   for (uint32_t i = 0; i < function->blocks.count; i++)
+      promote_in_block(&state, function->blocks.items[function->dominance->order[i]]);
 
    GN_FOREACH_POINTER(phi, &state.phis)
    {
-      gn_sketch_reset_phi(sketch, phi, gn_predecessor_count(sketch->graph, phi->block));
+      gn_sketch_set_operand_count(phi, gn_predecessor_count(function->graph, phi->block));
       for (uint32_t i = 0; i < phi->operand_count; i++)
-         phi->operands[i].value = state.at_end[gn_predecessors(sketch->graph, phi->block)[i]];
+         phi->operands[i].value = state.at_end[gn_predecessors(function->graph, phi->block)[i]];
    }
-   gn_foreach_sketch_block(block, sketch) {
+   gn_foreach_sketch_block(block, function) {
       gn_foreach_sketch_instr(instr, block) {
          for (uint32_t i = 0; i < instr->operand_count; i++)
             instr->operands[i].value = look_through(&state, instr->operands[i].value);
@@ -86,12 +88,12 @@ void gn_promote(gn_editor *editor, uint32_t reg)
 void gn_promote_some(gn_editor *editor, uint32_t first)
 {
    bool promoted = false;
-   for (uint32_t reg = first; reg < editor->sketch->registers.count; reg++) {
+   for (uint32_t reg = first; reg < editor->function->registers.count; reg++) {
       if (gn_chance(&editor->random, editor->style.phi_percent)) {
          gn_promote(editor, reg);
          promoted = true;
       }
    }
    if (promoted)
-      gn_sketch_settle(editor->sketch);
+      gn_sketch_settle_code(editor->function);
 }

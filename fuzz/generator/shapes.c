@@ -8,12 +8,12 @@ enum {
 static void add_blocks(gn_editor *editor, uint32_t count)
 {
    for (uint32_t i = 0; i < count; i++)
-      gn_sketch_add_block(editor->sketch);
+      gn_sketch_add_block(editor->function);
 }
 
 static void connect(gn_editor *editor, uint32_t from, uint32_t to)
 {
-   gn_link(editor, editor->sketch->blocks.items[from], editor->sketch->blocks.items[to]);
+   gn_link(editor, editor->function->blocks.items[from], editor->function->blocks.items[to]);
 }
 
 static void make_dag(gn_editor *editor, uint32_t count)
@@ -56,8 +56,8 @@ static void sprinkle(gn_editor *editor, unsigned percent, gn_edit *edit)
 {
    if (!gn_chance(&editor->random, percent))
       return;
-   gn_sketch_settle_flow(editor->sketch);
-   uint32_t most = editor->sketch->blocks.count / BLOCKS_PER_EDIT + 1;
+   gn_sketch_settle_flow(editor->function);
+   uint32_t most = editor->function->blocks.count / BLOCKS_PER_EDIT + 1;
    for (uint32_t left = gn_between(&editor->random, 1, most); left; left--)
       edit(editor);
 }
@@ -67,7 +67,7 @@ static void make_skeleton(gn_editor *editor, uint32_t count)
    uint32_t family = gn_below(&editor->random, 100);
    if (family < 40) {
       gn_make_structured_shape(editor, count);
-      editor->sketch->outline = NULL;
+      editor->function->outline = NULL;
    } else if (family < 80) {
       make_dag(editor, count);
       sprinkle(editor, 60, gn_add_loop);

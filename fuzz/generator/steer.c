@@ -26,7 +26,7 @@ typedef struct {
 
 static void measure_distances(steerer *state, gn_context *scratch)
 {
-   const gn_graph *graph = state->editor->sketch->graph;
+   const gn_graph *graph = state->editor->function->graph;
    uint32_t *queue = gn_array_unset(scratch, uint32_t, graph->block_count), count = 0;
    state->distance = gn_array_of_none(scratch, graph->block_count);
    for (uint32_t block = 0; block < graph->block_count; block++) {
@@ -43,8 +43,8 @@ static void measure_distances(steerer *state, gn_context *scratch)
 
 static void find_cycles(steerer *state, gn_context *scratch)
 {
-   const gn_graph *graph = state->editor->sketch->graph;
-   const uint32_t *rank = state->editor->sketch->dominance->rank;
+   const gn_graph *graph = state->editor->function->graph;
+   const uint32_t *rank = state->editor->function->dominance->rank;
    state->cycles = gn_array(scratch, int32_t, graph->block_count + 1);
    for (uint32_t block = 0; block < graph->block_count; block++) {
       gn_foreach_successor(target, graph, block) {
@@ -63,32 +63,44 @@ static gn_value emit_zero(gn_editor *editor)
    return gn_emit_word(editor, 0);
 }
 
+/* It is the same for all threads only if they are in lockstep. */
+static gn_value emit_seed(gn_editor *editor)
+{
+   uint32_t size = gn_draft_buffer_size(editor->draft, GN_COMMON_BUFFER);
+   gn_value index = gn_emit_word(editor, gn_below(&editor->random, size));
+   gn_value seed = gn_emit(editor, GN_OP_LOAD, GN_WORD, index, NULL);
+   seed->immediate = GN_COMMON_BUFFER;
+   if (!gn_has_threads(editor) || editor->style.lockstep)
+      return seed;
+   return gn_emit_fold(editor, seed, gn_emit_thread_number(editor, true));
+}
+
 /* A new variable, which the entry sets. */
 static uint32_t declare(gn_editor *editor, gn_value (*emit_initial)(gn_editor *editor))
 {
    gn_sketch_block *block = editor->block;
    uint32_t reg = gn_add_variable(editor, GN_WORD);
-   gn_move_to_end(editor, editor->sketch->blocks.items[0]);
+   gn_move_to_end(editor, editor->function->blocks.items[0]);
    gn_emit_write(editor, reg, emit_initial(editor));
    gn_move_to_end(editor, block);
    return reg;
 }
 
-static gn_value roll(steerer *state)
+/* One constant is the multiplier, the increment and the threshold of a roll, which keeps
+ * conditions from crowding out other code. Being 5 modulo 8, it gives the full period. */
+static gn_value emit_odds(gn_editor *editor, uint32_t chance)
+{
+   uint32_t noise = gn_below(&editor->random, 1 << (ODDS_SHIFT - 5));
+   return gn_emit_word(editor, chance << ODDS_SHIFT | noise << 3 | 5);
+}
+
+static gn_value roll(steerer *state, gn_value odds)
 {
    gn_editor *editor = state->editor;
    if (state->dice == GN_NONE)
-      state->dice = declare(editor, gn_emit_load);
-   /* 5 modulo 8, as both multiplier and increment, gives the full period. */
-   gn_value step = gn_emit_word(editor, (uint32_t)gn_random_bits(&editor->random) << 3 | 5);
-   gn_value last = gn_emit_read(editor, state->dice);
-   gn_value product = gn_emit_binary(editor, GN_OP_IMUL, last, step);
-   return gn_emit_write(editor, state->dice, gn_emit_binary(editor, GN_OP_IADD, product, step));
-}
-
-static gn_value comes_up(gn_editor *editor, gn_value rolled, uint32_t chance)
-{
-   return gn_emit_binary(editor, GN_OP_ULT, rolled, gn_emit_word(editor, chance << ODDS_SHIFT));
+      state->dice = declare(editor, emit_seed);
+   gn_value product = gn_emit_binary(editor, GN_OP_IMUL, gn_emit_read(editor, state->dice), odds);
+   return gn_emit_write(editor, state->dice, gn_emit_binary(editor, GN_OP_IADD, product, odds));
 }
 
 /* Takes the way out from the nth time on. */
@@ -125,7 +137,7 @@ static prospect survey(const steerer *state, const gn_sketch_block *block)
       furthest = GN_MAX(furthest, distance);
    }
    ahead.setback = furthest - nearest;
-   uint32_t rank = state->editor->sketch->dominance->rank[block->index];
+   uint32_t rank = state->editor->function->dominance->rank[block->index];
    ahead.matters = ahead.setback > 0 && (furthest == GN_NONE || state->cycles[rank] > 0);
 
    uint64_t patience = state->editor->style.patience;
@@ -140,37 +152,52 @@ static prospect survey(const steerer *state, const gn_sketch_block *block)
 /* Whether the condition is left to the program's data. */
 static bool is_free(steerer *state, prospect ahead)
 {
-   return !ahead.matters && gn_chance(&state->editor->random, ahead.setback <= 1 ? 60 : 15);
+   return !ahead.matters && !state->editor->style.lockstep &&
+          gn_chance(&state->editor->random, ahead.setback <= 1 ? 60 : 15);
 }
 
 static gn_value branch_condition(steerer *state, prospect ahead)
 {
    gn_editor *editor = state->editor;
+   if (editor->style.constant_branches && gn_chance(&editor->random, 30))
+      return gn_emit_splat(editor, GN_BOOL,
+                           ahead.matters ? ahead.way_out == 0 : gn_chance(&editor->random, 50));
    if (is_free(state, ahead))
       return gn_emit_expression(editor, GN_BOOL);
    if (ahead.matters && ahead.setback <= GN_MAX_BLOCKS && editor->style.counters &&
        state->counters < MAX_COUNTERS)
       return count_up(state, ahead.way_out);
-   return comes_up(editor, roll(state), ahead.way_out == 0 ? ahead.chance : ODDS - ahead.chance);
+   gn_value odds = emit_odds(editor, ahead.way_out == 0 ? ahead.chance : ODDS - ahead.chance);
+   return gn_emit_binary(editor, GN_OP_ULT, roll(state, odds), odds);
 }
 
 static gn_value switch_selector(steerer *state, prospect ahead, uint32_t cases)
 {
    gn_editor *editor = state->editor;
+   if (editor->style.constant_branches && gn_chance(&editor->random, 20))
+      return gn_emit_word(editor,
+                          ahead.matters ? ahead.way_out : gn_below(&editor->random, cases + 1));
    if (is_free(state, ahead))
       return gn_emit_expression(editor, GN_WORD);
-   gn_value rolled = roll(state);
+   gn_value odds = emit_odds(editor, ahead.chance), rolled = roll(state, odds);
    gn_value shift = gn_emit_word(editor, (uint32_t)__builtin_clz(cases - 1));
    if (!ahead.matters || ahead.setback <= HARMLESS_SETBACK)
       return gn_emit_binary(editor, GN_OP_USHR, rolled, shift);
 
    /* The roll's top bits decide whether to stray, so its square decides where to. */
    gn_value square = gn_emit_binary(editor, GN_OP_IMUL, rolled, rolled);
-   gn_value operands[GN_MAX_ARITY];
-   operands[0] = comes_up(editor, rolled, ahead.chance);
-   operands[1] = gn_emit_word(editor, ahead.way_out);
-   operands[2] = gn_emit_binary(editor, GN_OP_USHR, square, shift);
-   return gn_emit(editor, GN_OP_SELECT, GN_WORD, 0, operands);
+   gn_value elsewhere = gn_emit_binary(editor, GN_OP_USHR, square, shift);
+   gn_value leaves = gn_emit_binary(editor, GN_OP_ULT, rolled, odds);
+   gn_value way_out = gn_emit_word(editor, ahead.way_out);
+   gn_value selector = gn_emit(editor, GN_OP_SELECT, GN_WORD, leaves, way_out);
+   selector->operands[2].value = elsewhere;
+   return selector;
+}
+
+void gn_emit_branch(gn_editor *editor, gn_value condition)
+{
+   gn_value branch = gn_emit(editor, GN_OP_BRANCH, GN_WORD, condition, NULL);
+   branch->variant = gn_random_hint(editor);
 }
 
 static void steer_block(steerer *state, gn_sketch_block *block)
@@ -179,11 +206,12 @@ static void steer_block(steerer *state, gn_sketch_block *block)
    uint32_t cases = block->successors.count;
    gn_move_to_end(editor, block);
    prospect ahead = survey(state, block);
-   bool is_switch = cases > 2 || (editor->style.switches && !editor->sketch->outline &&
+   bool is_switch = cases > 2 || (editor->style.switches && !editor->function->outline &&
                                   gn_chance(&editor->random, 10));
-   gn_value operands[GN_MAX_ARITY] = {is_switch ? switch_selector(state, ahead, cases)
-                                                : branch_condition(state, ahead)};
-   gn_emit(editor, is_switch ? GN_OP_SWITCH : GN_OP_BRANCH, GN_WORD, 0, operands);
+   if (is_switch)
+      gn_emit(editor, GN_OP_SWITCH, GN_WORD, switch_selector(state, ahead, cases), NULL);
+   else
+      gn_emit_branch(editor, branch_condition(state, ahead));
 }
 
 static bool lacks_condition(const gn_sketch_block *block)
@@ -194,17 +222,17 @@ static bool lacks_condition(const gn_sketch_block *block)
 void gn_steer(gn_editor *editor)
 {
    bool needed = false;
-   gn_foreach_sketch_block(block, editor->sketch)
+   gn_foreach_sketch_block(block, editor->function)
       needed |= lacks_condition(block);
    if (!needed)
       return;
 
-   gn_sketch_settle_flow(editor->sketch);
+   gn_sketch_settle_flow(editor->function);
    steerer state = {.editor = editor, .dice = GN_NONE};
    gn_context *scratch = gn_context_create(editor->sketch);
    measure_distances(&state, scratch);
    find_cycles(&state, scratch);
-   gn_foreach_sketch_block(block, editor->sketch) {
+   gn_foreach_sketch_block(block, editor->function) {
       if (lacks_condition(block))
          steer_block(&state, block);
    }

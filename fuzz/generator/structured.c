@@ -15,7 +15,7 @@ typedef enum {
 
 typedef struct {
    gn_random *random;
-   gn_sketch *sketch;
+   gn_sketch_function *function;
    gn_bytes marks;
    GN_VECTOR(construct) open;
    uint32_t block_count;
@@ -25,7 +25,7 @@ typedef struct {
 
 static void put(planner *plan, gn_mark mark)
 {
-   gn_push(plan->sketch, &plan->marks, mark);
+   gn_push(plan->function, &plan->marks, mark);
 }
 
 static void put_block(planner *plan)
@@ -51,7 +51,7 @@ static void put_loop_test(planner *plan)
 static void open_if(planner *plan)
 {
    put_if(plan);
-   gn_push(plan->sketch, &plan->open, FIRST_ARM);
+   gn_push(plan->function, &plan->open, FIRST_ARM);
    if (plan->blocks_left && gn_chance(plan->random, 70))
       put_block(plan);
 }
@@ -61,7 +61,7 @@ static void open_loop(planner *plan)
    put(plan, GN_MARK_LOOP);
    plan->loop_depth++;
    bool tested_first = gn_chance(plan->random, 50);
-   gn_push(plan->sketch, &plan->open, tested_first ? LOOP_TESTED_FIRST : LOOP_TESTED_LAST);
+   gn_push(plan->function, &plan->open, tested_first ? LOOP_TESTED_FIRST : LOOP_TESTED_LAST);
    if (tested_first)
       put_loop_test(plan);
    else
@@ -96,7 +96,7 @@ static void close_innermost(planner *plan)
    bool jumped = (closing != ARM_AFTER_JUMP || may_strand) && maybe_jump(plan);
    if (closing == FIRST_ARM && plan->blocks_left && gn_chance(plan->random, 50)) {
       put(plan, GN_MARK_ELSE);
-      gn_push(plan->sketch, &plan->open, jumped ? ARM_AFTER_JUMP : LAST_ARM);
+      gn_push(plan->function, &plan->open, jumped ? ARM_AFTER_JUMP : LAST_ARM);
       put_block(plan);
    } else {
       put(plan, GN_MARK_END_IF);
@@ -127,23 +127,23 @@ static void plan_marks(planner *plan)
 
 void gn_make_structured_shape(gn_editor *editor, uint32_t block_count)
 {
-   gn_sketch *sketch = editor->sketch;
+   gn_sketch_function *function = editor->function;
    planner plan = {.random = &editor->random,
-                   .sketch = sketch,
+                   .function = function,
                    .block_count = block_count,
                    .blocks_left = block_count};
    plan_marks(&plan);
-   sketch->outline = gn_outline_create(sketch, plan.marks.items, plan.marks.count);
+   function->outline = gn_outline_create(function, plan.marks.items, plan.marks.count);
 
    gn_outline_fault fault;
-   gn_graph *graph = gn_outline_graph(sketch, sketch->outline, &fault);
+   gn_graph *graph = gn_outline_graph(function, function->outline, &fault);
    if (!graph)
-      gn_fail_rule(sketch, "generator/outline", "at mark %u: %s", fault.mark, fault.cause);
+      gn_fail_rule(function, "generator/outline", "at mark %u: %s", fault.mark, fault.cause);
    for (uint32_t i = 0; i < graph->block_count; i++)
-      gn_sketch_add_block(sketch);
-   gn_foreach_sketch_block(block, sketch) {
+      gn_sketch_add_block(function);
+   gn_foreach_sketch_block(block, function) {
       gn_foreach_successor(target, graph, block->index)
-         gn_push(sketch, &block->successors, sketch->blocks.items[target]);
+         gn_push(function, &block->successors, function->blocks.items[target]);
    }
    gn_free(graph);
 }

@@ -24,6 +24,13 @@ void gn_write_number(gn_writer *writer, uint64_t number)
    } while (number);
 }
 
+void gn_write_words(gn_writer *writer, const uint32_t *words, uint32_t count)
+{
+   gn_write_number(writer, count);
+   for (uint32_t i = 0; i < count; i++)
+      gn_write_number(writer, words[i]);
+}
+
 void gn_write_string(gn_writer *writer, const char *text)
 {
    gn_write_number(writer, strlen(text));
@@ -64,6 +71,15 @@ uint32_t gn_read_count(gn_reader *reader)
 {
    uint32_t count = (uint32_t)gn_read_number(reader);
    return GN_MIN(count, (size_t)(reader->end - reader->at));
+}
+
+gn_indices gn_read_words(gn_reader *reader, void *owner)
+{
+   uint32_t count = gn_read_count(reader);
+   uint32_t *words = count ? gn_array_unset(owner, uint32_t, count) : NULL;
+   for (uint32_t i = 0; i < count; i++)
+      words[i] = (uint32_t)gn_read_number(reader);
+   return (gn_indices){words, count, count};
 }
 
 char *gn_read_string(gn_reader *reader, void *owner)

@@ -20,6 +20,8 @@ typedef struct {
 } gn_reader;
 
 void gn_write_number(gn_writer *writer, uint64_t number);
+/* A list of numbers of 32 bits. */
+void gn_write_words(gn_writer *writer, const uint32_t *words, uint32_t count);
 void gn_write_string(gn_writer *writer, const char *text);
 /* Three letters that name the format, and its version. */
 void gn_write_header(gn_writer *writer, const char *letters, uint8_t version);
@@ -28,6 +30,8 @@ gn_reader gn_reader_start(const uint8_t *bytes, size_t size);
 uint64_t gn_read_number(gn_reader *reader);
 /* The length of a list, cut to the number of bytes left. */
 uint32_t gn_read_count(gn_reader *reader);
+/* `owner` owns the items. */
+gn_indices gn_read_words(gn_reader *reader, void *owner);
 /* The result is terminated, and `owner`'s. */
 char *gn_read_string(gn_reader *reader, void *owner);
 /* While there is one version, a header has nothing to tell a reader. */

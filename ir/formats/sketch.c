@@ -1,4 +1,3 @@
-/* Making sketches, and going between them and the IR. */
 #include "ir/formats/sketch.h"
 
 #include <string.h>
@@ -6,134 +5,97 @@
 gn_sketch *gn_sketch_create(void *owner)
 {
    gn_sketch *sketch = gn_new(owner, gn_sketch);
-   sketch->name = "";
+   sketch->info = (gn_info){.name = "", .threads = {1, 1, 1}, .groups = {1, 1, 1}};
    return sketch;
 }
 
-gn_sketch_block *gn_sketch_add_block(gn_sketch *sketch)
+gn_sketch_function *gn_sketch_add_function(gn_sketch *sketch)
 {
-   gn_sketch_block *block = gn_new(sketch, gn_sketch_block);
-   block->index = sketch->blocks.count;
-   gn_push(sketch, &sketch->blocks, block);
+   gn_sketch_function *function = gn_new(sketch, gn_sketch_function);
+   function->sketch = sketch;
+   function->name = "";
+   function->number = sketch->functions.count;
+   gn_push(sketch, &sketch->functions, function);
+   return function;
+}
+
+gn_sketch_block *gn_sketch_add_block(gn_sketch_function *function)
+{
+   gn_sketch_block *block = gn_new(function, gn_sketch_block);
+   block->index = function->blocks.count;
+   gn_push(function, &function->blocks, block);
    return block;
 }
 
-void gn_sketch_place(gn_sketch *sketch, gn_sketch_block *block, uint32_t position,
-                     gn_sketch_instr *instr)
+void gn_sketch_place(gn_sketch_block *block, uint32_t position, gn_sketch_instr *instr)
 {
-   gn_push(sketch, &block->instrs, instr);
+   gn_push(block, &block->instrs, instr);
    for (uint32_t i = block->instrs.count - 1; i > position; i--)
       block->instrs.items[i] = block->instrs.items[i - 1];
    block->instrs.items[position] = instr;
 }
 
-gn_sketch_instr *gn_sketch_insert(gn_sketch *sketch, gn_sketch_block *block, uint32_t position,
-                                  gn_op op, gn_type any)
+gn_sketch_instr *gn_sketch_insert(gn_sketch_block *block, uint32_t position, gn_op op, gn_type any)
 {
    gn_sketch_instr *instr =
-      gn_alloc(sketch, GN_KIND_DATA, sizeof(*instr) + GN_MAX_ARITY * sizeof(gn_sketch_operand));
+      gn_alloc(block, GN_KIND_DATA, sizeof(*instr) + GN_MAX_LANES * sizeof(gn_sketch_operand));
    instr->operands = (gn_sketch_operand *)(instr + 1);
    instr->operand_count = gn_ops[op].arity;
    instr->op = op;
    instr->any = any;
-   gn_sketch_place(sketch, block, position, instr);
+   gn_sketch_place(block, position, instr);
    return instr;
 }
 
-void gn_sketch_reset_phi(gn_sketch *sketch, gn_sketch_instr *phi, uint32_t count)
+void gn_sketch_set_operand_count(gn_sketch_instr *instr, uint32_t count)
 {
-   phi->operands = gn_array(sketch, gn_sketch_operand, GN_MAX(count, GN_MAX_ARITY));
-   phi->operand_count = count;
+   if (count > GN_MAX(instr->operand_count, GN_MAX_LANES)) {
+      gn_sketch_operand *operands = gn_array(instr, gn_sketch_operand, count);
+      instr->operands = memcpy(operands, instr->operands, instr->operand_count * sizeof(*operands));
+   }
+   instr->operand_count = count;
 }
 
-static const char *copy_name(gn_sketch *sketch, const char *name)
+gn_sketch_variables *gn_sketch_variables_in(gn_sketch_function *function, gn_space space)
 {
-   return name ? gn_copy_string(sketch, GN_KIND_STRING, name, strlen(name)) : NULL;
+   switch (space) {
+   case GN_SPACE_REGISTER: return &function->registers;
+   case GN_SPACE_LOCAL: return &function->locals;
+   case GN_SPACE_GLOBAL: return &function->sketch->globals;
+   case GN_SPACE_PARAMETER: return &function->parameters;
+   default: return NULL;
+   }
 }
 
-static gn_sketch_instr *sketch_instr(gn_sketch *sketch, const gn_instr *instr)
+uint32_t gn_sketch_space_size(gn_sketch_function *function, gn_space space)
 {
-   gn_sketch_block *block = sketch->blocks.items[instr->block->index];
-   gn_sketch_instr *copy =
-      gn_sketch_insert(sketch, block, block->instrs.count, instr->op, instr->type);
-   copy->name = copy_name(sketch, instr->name);
-   copy->immediate = instr->op == GN_OP_CONST ? gn_const_value(instr) : instr->immediate;
-   if (instr->op == GN_OP_PHI)
-      gn_sketch_reset_phi(sketch, copy, instr->operand_count);
-   return copy;
+   switch (space) {
+   case GN_SPACE_NONE: return 1;
+   case GN_SPACE_BUFFER: return function->sketch->info.buffer_count;
+   case GN_SPACE_FUNCTION: return function->sketch->functions.count;
+   case GN_SPACE_FORMAT: return function->sketch->formats.count;
+   case GN_SPACE_AXIS: return GN_AXES;
+   default: return gn_sketch_variables_in(function, space)->count;
+   }
 }
 
-gn_sketch *gn_sketch_of_shader(void *owner, const gn_shader *shader)
+uint32_t gn_sketch_element_count(const gn_sketch_variable *variable)
 {
-   const gn_function *function = shader->main;
-   gn_sketch *sketch = gn_sketch_create(owner);
-   sketch->name = copy_name(sketch, shader->info->name);
-   sketch->buffer_count = shader->info->buffer_count;
-   for (uint32_t i = 0; i < function->register_count; i++)
-      gn_push(sketch, &sketch->registers, function->registers[i].type);
-   if (function->outline)
-      sketch->outline =
-         gn_outline_create(sketch, function->outline->marks, function->outline->count);
-
-   gn_sketch_instr **copies = gn_array(sketch, gn_sketch_instr *, function->index_count);
-   gn_foreach_block(block, function) {
-      gn_sketch_add_block(sketch);
-      gn_foreach_instr(instr, block)
-         copies[instr->index] = sketch_instr(sketch, instr);
-   }
-   gn_foreach_block(block, function) {
-      gn_sketch_block *copy = sketch->blocks.items[block->index];
-      gn_foreach_successor(successor, function->graph, block->index)
-         gn_push(sketch, &copy->successors, sketch->blocks.items[successor]);
-      gn_foreach_instr(instr, block) {
-         gn_foreach_operand(use, instr)
-            copies[instr->index]->operands[use->position].value = copies[use->value->index];
-      }
-   }
-   gn_free(copies);
-   gn_sketch_settle(sketch);
-   return sketch;
+   uint32_t count = 1;
+   for (uint32_t axis = 0; axis < variable->rank; axis++)
+      count *= variable->lengths[axis];
+   return count;
 }
 
-static gn_instr *build_instr(gn_function *function, const gn_sketch_instr *source)
+gn_type gn_sketch_operand_type(const gn_sketch_function *function, const gn_sketch_instr *instr,
+                               uint32_t position)
 {
-   gn_type type = gn_sketch_result_type(source);
-   gn_instr *instr;
-   if (source->op == GN_OP_CONST) {
-      instr = gn_const_create(function, type, source->immediate);
-   } else {
-      instr = gn_instr_create(function, source->op, type, source->operand_count);
-      instr->immediate = (uint32_t)source->immediate;
-   }
-   if (source->name)
-      gn_instr_set_name(instr, source->name);
-   gn_instr_insert(instr, function->blocks[source->block], NULL);
-   return instr;
-}
-
-gn_shader *gn_sketch_to_shader(void *owner, const gn_sketch *sketch)
-{
-   gn_shader *shader = gn_shader_create(owner, sketch->name, sketch->buffer_count);
-   gn_function *function = shader->main;
-   const gn_graph *graph = sketch->graph;
-   const gn_outline *outline = sketch->outline;
-   gn_function_set_flow(
-      function, gn_graph_create(function, graph->block_count, graph->first_edge, graph->target),
-      outline ? gn_outline_create(function, outline->marks, outline->count) : NULL, NULL);
-   gn_foreach(type, &sketch->registers)
-      gn_register_create(function, *type);
-
-   gn_instr **built = gn_array_unset(shader, gn_instr *, sketch->instr_count);
-   gn_foreach_sketch_block(block, sketch) {
-      gn_foreach_sketch_instr(instr, block)
-         built[instr->index] = build_instr(function, instr);
-   }
-   gn_foreach_sketch_block(block, sketch) {
-      gn_foreach_sketch_instr(instr, block) {
-         gn_foreach_operand(use, built[instr->index])
-            gn_use_set(use, built[instr->operands[use->position].value->index]);
-      }
-   }
-   gn_free(built);
-   return shader;
+   const gn_sketch *sketch = function->sketch;
+   if (instr->op == GN_OP_CALL)
+      return sketch->functions.items[instr->immediate]->parameters.items[position].type;
+   if (instr->op == GN_OP_PRINT)
+      return sketch->formats.items[instr->immediate].arguments.items[position].type;
+   gn_slot slot = gn_sketch_slot(instr->op, position);
+   return gn_source_widths(slot) ? (gn_type){GN_WORD.bits, instr->any.lanes}
+                                 : gn_slot_type(slot, instr->any);
 }

@@ -14,7 +14,7 @@ typedef struct {
    double cases, irreducible, structured, deep, unreachable, repeated_target, named, few_registers;
    double with_loop, looped, several_paths;
    double blocks, instructions, values, stored_values, needed_values;
-   double runs, outcomes[GN_USED_UNDEFINED + 1];
+   double runs, outcomes[GN_DIVERGED + 1];
    uint32_t ops[GN_OP_COUNT], steps[64];
 } tally;
 

@@ -17,9 +17,9 @@ static gn_draft *generated_draft(gn_context *heap, uint32_t seed, gn_block_range
    return gn_draft_read(heap, bytes.items, bytes.count);
 }
 
-static bool is_irreducible(const gn_sketch *sketch)
+static bool is_irreducible(const gn_sketch_function *function)
 {
-   return gn_is_irreducible(sketch->graph, sketch->dominance);
+   return gn_is_irreducible(function->graph, function->dominance);
 }
 
 /* An edit that never finds its place would go unnoticed among the others. */
@@ -52,9 +52,9 @@ static void loop_entries_come_and_go(void **state)
    for (uint32_t seed = 0; seed < 200; seed++) {
       gn_editor editor = gn_editor_start(generated_draft(*state, seed, GN_USUAL_BLOCKS), seed);
       gn_apply(&editor, gn_untangle);
-      assert_false(is_irreducible(editor.sketch));
+      assert_false(is_irreducible(editor.function));
       gn_apply(&editor, gn_add_loop_entry);
-      tangled += is_irreducible(editor.sketch);
+      tangled += is_irreducible(editor.function);
       gn_heap_reset(*state);
    }
    assert_in_range(tangled, 150, 200);
@@ -68,11 +68,12 @@ static void promoting_a_register_keeps_what_is_stored(void **state)
       const gn_memory *input = editor.draft->settings->inputs.items;
       gn_execution *before =
          gn_interpret(*state, gn_sketch_to_shader(*state, editor.sketch), input, 100);
-      promoted += editor.sketch->registers.count;
+      promoted += editor.function->registers.count;
       editor.style = (gn_style){.phi_percent = 100};
       gn_promote_some(&editor, 0);
       gn_prune(editor.sketch);
-      assert_int_equal(editor.sketch->registers.count, 0);
+      gn_foreach(reg, &editor.function->registers)
+         assert_int_equal(reg->rank, 1);
 
       gn_execution *after =
          gn_interpret(*state, gn_sketch_to_shader(*state, editor.sketch), input, 100);
@@ -90,10 +91,10 @@ static void most_mutants_are_new_yet_akin_to_their_parent(void **state)
    uint32_t fresh = 0, unchanged = 0, spliced = 0;
    for (uint32_t seed = 0; seed < 500; seed++) {
       gn_draft *other = generated_draft(*state, seed + 1000, GN_USUAL_BLOCKS);
-      gn_foreach_sketch_block(block, other->sketch) {
+      gn_foreach_sketch_block(block, other->sketch->functions.items[0]) {
          gn_foreach_sketch_instr(instr, block) {
             if (instr->op == GN_OP_CONST)
-               instr->immediate = 0x72676572;
+               instr->constant.lanes[0] = 0x72676572;
          }
       }
       gn_bytes parent = gn_generate(*state, seed, GN_USUAL_BLOCKS);
@@ -102,7 +103,7 @@ static void most_mutants_are_new_yet_akin_to_their_parent(void **state)
       gn_bytes child = gn_mutate(*state, &mutation);
       assert_true(same_bytes(child, gn_mutate(*state, &mutation)));
 
-      const char *name = gn_draft_read(*state, parent.items, parent.count)->sketch->name;
+      const char *name = gn_draft_read(*state, parent.items, parent.count)->sketch->info.name;
       fresh += !memmem(child.items, child.count, name, strlen(name));
       unchanged += same_bytes(child, parent);
       spliced += memmem(child.items, child.count, "regr", 4) != NULL;

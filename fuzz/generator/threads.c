@@ -1,0 +1,158 @@
+/* Programs with several threads, whose result does not depend on the order in which those run.
+ *
+ * Ordinary code keeps to the thread's own slice of a buffer (access.c). Threads meet only in the
+ * forms below, between barriers or through atomics that commute. A barrier must be reached by all:
+ * so either it is in the entry of main, or no condition depends on the thread.
+ */
+#include "fuzz/generator/edits.h"
+
+bool gn_has_threads(const gn_editor *editor)
+{
+   return gn_thread_count(&editor->sketch->info) > 1;
+}
+
+void gn_make_threads(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   gn_info *info = &editor->sketch->info;
+   uint32_t axis = gn_below(random, GN_AXES);
+   info->threads[axis] = gn_between(random, 2, gn_chance(random, 95) ? 3 : 17);
+   if (gn_chance(random, 15))
+      info->threads[gn_below(random, GN_AXES)] *= 2;
+   if (gn_chance(random, 35))
+      info->groups[gn_chance(random, 70) ? axis : gn_below(random, GN_AXES)] =
+         2 + gn_chance(random, 20);
+   editor->style.lockstep = gn_chance(random, 50);
+}
+
+bool gn_needs_lockstep(const gn_editor *editor)
+{
+   if (!gn_has_threads(editor))
+      return false;
+   gn_foreach_sketch_function(function, editor->sketch)
+   {
+      gn_foreach_sketch_block(block, function) {
+         gn_foreach_sketch_instr(instr, block) {
+            if (instr->op == GN_OP_BARRIER && (function->number > 0 || block->index > 0))
+               return true;
+         }
+      }
+   }
+   return false;
+}
+
+static gn_value emit_id(gn_editor *editor, gn_op op, uint32_t axis)
+{
+   gn_value id = gn_emit(editor, op, GN_WORD, NULL, NULL);
+   id->immediate = axis;
+   return id;
+}
+
+static gn_value emit_scaled(gn_editor *editor, gn_value value, uint32_t factor)
+{
+   return gn_emit_binary(editor, GN_OP_IMUL, value, gn_emit_word(editor, factor));
+}
+
+gn_value gn_emit_thread_number(gn_editor *editor, bool among_all)
+{
+   const gn_info *info = &editor->sketch->info;
+   gn_value number = NULL;
+   for (uint32_t axis = 0; axis < GN_AXES; axis++) {
+      uint32_t extent = info->threads[axis] * (among_all ? info->groups[axis] : 1);
+      if (extent == 1)
+         continue;
+      gn_value id = emit_id(editor, among_all ? GN_OP_GLOBAL_ID : GN_OP_LOCAL_ID, axis);
+      number =
+         number ? gn_emit_binary(editor, GN_OP_IADD, emit_scaled(editor, number, extent), id) : id;
+   }
+   return number ? number : emit_id(editor, GN_OP_LOCAL_ID, 0);
+}
+
+gn_value gn_emit_slice_index(gn_editor *editor, gn_type type)
+{
+   uint32_t elements = GN_SLICE_WORDS * GN_WORD.bits / type.bits;
+   gn_value start = emit_scaled(editor, gn_emit_thread_number(editor, true), elements);
+   if (gn_chance(&editor->random, 50))
+      return start;
+   uint32_t offset = gn_below(&editor->random, elements - type.lanes + 1);
+   return gn_emit_binary(editor, GN_OP_IADD, start, gn_emit_word(editor, offset));
+}
+
+/* ---- Cooperation ---- */
+
+static uint32_t declare_shared(gn_editor *editor, gn_type type, uint32_t length)
+{
+   gn_sketch *sketch = editor->sketch;
+   gn_sketch_variable variable = {
+      .lengths = {length}, .rank = length > 1, .type = type, .shared = true};
+   for (uint32_t left = gn_chance(&editor->random, 40) ? length * type.lanes : 0; left; left--)
+      gn_push(sketch, &variable.initial, gn_random_lane(editor, type.bits, false));
+   gn_push(sketch, &sketch->globals, variable);
+   return sketch->globals.count - 1;
+}
+
+/* Mixed with the thread's number, for the threads to differ. */
+static gn_value emit_contribution(gn_editor *editor, gn_type type)
+{
+   return gn_emit_use(editor, gn_emit_thread_number(editor, true), type);
+}
+
+/* Each index has its own operation, so that all those on one word commute. */
+static void emit_contended(gn_editor *editor, gn_op op, uint32_t immediate, uint32_t index_count)
+{
+   gn_op combiner;
+   do
+      combiner = gn_random_combiner(editor);
+   while (combiner == GN_OP_MOV);
+   uint32_t index = 0;
+   for (gn_op earlier = 0; earlier < combiner; earlier++)
+      index += gn_op_can_combine(earlier);
+   gn_value given = emit_contribution(editor, GN_WORD);
+   gn_value atomic = gn_emit(editor, op, GN_WORD, gn_emit_word(editor, index % index_count), given);
+   atomic->immediate = immediate;
+   atomic->variant = combiner;
+}
+
+/* Each thread sets its own element of a new shared array, which is returned. */
+static uint32_t emit_sharing(gn_editor *editor)
+{
+   const gn_info *info = &editor->sketch->info;
+   bool atomically = gn_chance(&editor->random, 30);
+   gn_type type = atomically ? GN_WORD : gn_random_type(editor, GN_WIDTHS_ALL);
+   uint32_t array =
+      declare_shared(editor, type, info->threads[0] * info->threads[1] * info->threads[2]);
+   gn_value given = emit_contribution(editor, type), own = gn_emit_thread_number(editor, false);
+   gn_value access =
+      gn_emit(editor, atomically ? GN_OP_ATOMIC_GLOBAL : GN_OP_STORE_GLOBAL, type, own, given);
+   access->immediate = array;
+   access->variant = gn_random_combiner(editor);
+   if (atomically)
+      gn_emit_sink(editor, access);
+   return array;
+}
+
+void gn_add_cooperation(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   bool anywhere = editor->style.lockstep || !gn_has_threads(editor);
+   gn_move_anywhere(editor);
+   if (gn_chance(random, 20) || (!anywhere && editor->function->number > 0)) {
+      if (editor->sketch->info.buffer_count > GN_CONTENDED_BUFFER)
+         emit_contended(editor, GN_OP_ATOMIC, GN_CONTENDED_BUFFER,
+                        gn_draft_buffer_size(editor->draft, GN_CONTENDED_BUFFER));
+      return;
+   }
+
+   if (!anywhere)
+      gn_move_to_end(editor, editor->function->blocks.items[0]);
+   bool sums = gn_chance(random, 35);
+   uint32_t variable = sums ? declare_shared(editor, GN_WORD, 1) : emit_sharing(editor);
+   if (sums)
+      emit_contended(editor, GN_OP_ATOMIC_GLOBAL, variable, 1);
+   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_value seen = gn_emit_access(editor, GN_OP_LOAD_GLOBAL, GN_WORD, variable, NULL);
+   /* In a loop, no thread may write again before all have read. */
+   if (anywhere)
+      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_emit_sink(editor, seen);
+}
