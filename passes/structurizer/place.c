@@ -3,23 +3,35 @@
  * A fork with one way in stands at the end of that way. A merge follows the subtree of its
  * dominator. Both hold even for an *exit*, a fork outside the loop that its dominator is in:
  * an exit that stays inside, in front of its break, needs no test to be reached. Some exits move
- * behind the outermost loop that they leave instead.
+ * behind the outermost loop that they leave instead: a loop's best exit, a long tail, and the
+ * merges that have to follow those.
  *
  * Sequences are in reverse postorder, so all jumps but a loop's repeats go forward in the text.
  * Routes are numbered in the order in which they end, so every test on `next` is one comparison.
  */
 #include "passes/structurizer/plan.h"
 
+enum {
+   /* An exit is a long tail if it leads to this many times more forks than its loop keeps. */
+   LONG_TAIL = 8,
+   /* Each loop that a moved exit leaves may cost a test, and a phi for each value that it uses. */
+   MAX_LOOPS_LEFT = 64,
+};
+
 typedef struct {
-   uint32_t ways_in;  /* not counting those that repeat its loop */
-   uint32_t loop;     /* the header of the innermost loop around it, its own aside */
-   uint32_t merged;   /* union-find: towards the outermost loop found around it so far */
-   uint32_t left;     /* for an exit: the outermost loop that it leaves */
-   uint32_t ways_out; /* of its dominator subtree */
-   uint32_t repeated; /* the lowest rank among the loops that its subtree repeats */
-   /* For a loop: the exit chosen to follow it, and the rank from which merging exits follow it. */
-   uint32_t best_exit, moved_from;
-   uint32_t parent; /* the fork in whose arms or sequences it stands */
+   uint32_t ways_in;   /* not counting those that repeat its loop */
+   uint32_t loop;      /* the header of the innermost loop around it, its own aside */
+   uint32_t merged;    /* union-find: towards the outermost loop found around it so far */
+   uint32_t left;      /* for an exit: the outermost loop that it leaves */
+   uint32_t ways_out;  /* of its dominator subtree */
+   uint32_t repeated;  /* the lowest rank among the loops that its subtree repeats */
+   uint32_t best_exit; /* for a loop: the one chosen to follow it */
+   uint32_t depth;     /* in loops, its own included */
+   /* Ranks of the outermost loops: that anything in its subtree moves behind, and that a merge
+    * among its children leaves. */
+   uint32_t escaped, left_by_merges;
+   uint32_t first_escape; /* the rank of its first child with a part that moves out from under it */
+   uint32_t parent;       /* the fork in whose arms or sequences it stands */
    bool moved;
    uint32_t inner_routes, all_routes; /* used before its own; with its own and those behind it */
 } node;
@@ -113,18 +125,26 @@ static bool is_better_ending(const placer *p, uint32_t exit, uint32_t other)
              : p->dominance->subtree_size[exit] > p->dominance->subtree_size[other];
 }
 
+static uint32_t loops_left(const placer *p, uint32_t exit)
+{
+   const node *nodes = p->nodes;
+   return nodes[p->dominance->parent[exit]].depth - nodes[nodes[exit].left].depth + 1;
+}
+
+/* Left inside, the rest of the program would nest one level deeper with each such loop. */
+static bool is_long_tail(const placer *p, uint32_t exit)
+{
+   const uint32_t *sizes = p->dominance->subtree_size;
+   return p->nodes[exit].ways_out == 0 && loops_left(p, exit) <= MAX_LOOPS_LEFT &&
+          sizes[exit] / LONG_TAIL > sizes[p->nodes[exit].left] - sizes[exit];
+}
+
 /* Called in reverse postorder. */
 static void consider_exit(placer *p, uint32_t exit)
 {
-   const node *self = &p->nodes[exit];
-   node *loop = &p->nodes[self->left];
-   uint32_t dominator = p->dominance->parent[exit];
-   uint32_t innermost = p->places[dominator].heads_loop ? dominator : p->nodes[dominator].loop;
-
-   if (innermost != self->left) {
-      /* One of its sources may have moved out of an inner loop, and it has to come after that. */
-      if (self->ways_in > 1)
-         loop->moved_from = GN_MIN(loop->moved_from, p->dominance->rank[exit]);
+   node *self = &p->nodes[exit], *loop = &p->nodes[self->left];
+   if (loops_left(p, exit) > 1) {
+      self->moved = is_long_tail(p, exit);
    } else if (loop->ways_out == 0) {
       if (self->ways_out == 0 &&
           (loop->best_exit == GN_NONE || is_better_ending(p, exit, loop->best_exit)))
@@ -143,8 +163,49 @@ static void settle_best_exit(placer *p, node *loop)
    node *exit = &p->nodes[loop->best_exit];
    uint32_t rank = p->dominance->rank[loop->best_exit];
    exit->moved = exit->ways_out >= loop->ways_out || (exit->repeated < rank && exit->ways_out > 1);
-   if (exit->moved)
-      loop->moved_from = GN_MIN(loop->moved_from, rank);
+}
+
+static bool is_merging_exit(const node *fork)
+{
+   return fork->left != GN_NONE && fork->ways_in > 1;
+}
+
+/* Called in postorder. A merge has to follow its sources, so once anything moves out from under a
+ * fork, the later merges among its children must move too. */
+static void note_escapes(placer *p, uint32_t fork)
+{
+   const uint32_t *rank = p->dominance->rank;
+   uint32_t dominator = p->dominance->parent[fork];
+   node *self = &p->nodes[fork], *above = &p->nodes[dominator];
+   if (self->moved)
+      self->escaped = GN_MIN(self->escaped, rank[self->left]);
+   if (self->escaped <= rank[dominator]) {
+      above->first_escape = rank[fork];
+      above->escaped = GN_MIN(above->escaped, GN_MIN(self->escaped, above->left_by_merges));
+   }
+   if (is_merging_exit(self))
+      above->left_by_merges = GN_MIN(above->left_by_merges, rank[self->left]);
+}
+
+static void choose_moves(placer *p)
+{
+   const uint32_t *order = p->dominance->order;
+   uint32_t reachable = p->dominance->reachable_count;
+   for (uint32_t rank = 0; rank < reachable; rank++) {
+      uint32_t fork = order[rank];
+      node *self = &p->nodes[fork];
+      self->depth = p->places[fork].heads_loop;
+      if (self->loop != GN_NONE)
+         self->depth += p->nodes[self->loop].depth;
+      else if (fork != 0)
+         note_if_exit(p, fork);
+      if (self->left != GN_NONE)
+         consider_exit(p, fork);
+   }
+   for (uint32_t rank = 0; rank < reachable; rank++)
+      settle_best_exit(p, &p->nodes[order[rank]]);
+   for (uint32_t rank = reachable; --rank > 0;)
+      note_escapes(p, order[rank]);
 }
 
 static uint32_t own_routes(const placer *p, uint32_t fork)
@@ -165,9 +226,10 @@ static void attach(placer *p, uint32_t fork)
    if (fork == 0)
       return;
 
-   self->moved |= self->left != GN_NONE && self->ways_in > 1 &&
-                  p->dominance->rank[fork] >= p->nodes[self->left].moved_from;
-   self->parent = self->moved ? self->left : p->dominance->parent[fork];
+   uint32_t dominator = p->dominance->parent[fork];
+   self->moved |=
+      is_merging_exit(self) && p->dominance->rank[fork] > p->nodes[dominator].first_escape;
+   self->parent = self->moved ? self->left : dominator;
    node *parent = &p->nodes[self->parent];
    *(self->moved ? &parent->all_routes : &parent->inner_routes) += self->all_routes;
 
@@ -224,7 +286,10 @@ gn_place *gn_place_forks(void *owner, const gn_forks *forks)
                           .left = GN_NONE,
                           .repeated = GN_NONE,
                           .best_exit = GN_NONE,
-                          .moved_from = GN_NONE};
+
+                          .escaped = GN_NONE,
+                          .left_by_merges = GN_NONE,
+                          .first_escape = GN_NONE};
    }
 
    for (uint32_t rank = reachable; rank-- > 0;) {
@@ -232,14 +297,7 @@ gn_place *gn_place_forks(void *owner, const gn_forks *forks)
       if (p.places[order[rank]].heads_loop)
          find_loop(&p, order[rank]);
    }
-   for (uint32_t rank = 1; rank < reachable; rank++) {
-      if (p.nodes[order[rank]].loop == GN_NONE)
-         note_if_exit(&p, order[rank]);
-      if (p.nodes[order[rank]].left != GN_NONE)
-         consider_exit(&p, order[rank]);
-   }
-   for (uint32_t rank = 0; rank < reachable; rank++)
-      settle_best_exit(&p, &p.nodes[order[rank]]);
+   choose_moves(&p);
    for (uint32_t rank = reachable; rank-- > 0;)
       attach(&p, order[rank]);
    number_routes(&p);
