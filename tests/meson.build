@@ -44,6 +44,8 @@ unit_tests = [
   'passes/generated',
   'passes/simplify',
   'passes/ssa',
+  'passes/structure',
+  'passes/structurize',
   'passes/sweep',
 ]
 
@@ -61,6 +63,9 @@ foreach name : unit_tests
   )
   test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 600)
 endforeach
+
+example = executable('example_structurize', '../examples/structurize.c', dependencies: gnarl_dep)
+test('examples/structurize', example)
 
 if engine != 'none'
   subdir_done()

@@ -3,33 +3,10 @@
 #include "tests/support/enumerate.h"
 #include "tests/support/support.h"
 
-typedef struct {
-   gn_graph *graph;
-   const gn_pass *pass;
-} attempt;
-
-static void prove(gn_context *scratch, void *data)
-{
-   const attempt *on = data;
-   prove_structurizer(scratch, shader_of_graph(scratch, on->graph), on->pass);
-}
-
 static void check_graph(gn_context *scratch, gn_graph *graph, void *irreducible_count)
 {
-   const gn_pass *passes[] = {&gn_pass_structurize, &gn_pass_structurize_dispatch};
    *(uint64_t *)irreducible_count += gn_is_irreducible(graph, gn_dominance_create(scratch, graph));
-   for (size_t i = 0; i < GN_COUNT_OF(passes); i++) {
-      gn_error error;
-      if (gn_try(scratch, prove, &(attempt){graph, passes[i]}, &error))
-         continue;
-      for (uint32_t block = 0; block < graph->block_count; block++) {
-         print_error("%u:", block);
-         gn_foreach_successor(successor, graph, block)
-            print_error(" %u", successor);
-         print_error("\n");
-      }
-      fail_msg("%s: %s", passes[i]->name, error.message);
-   }
+   assert_true(prove_both_structurizers(scratch, graph));
 }
 
 static void all_graphs_of_up_to_five_blocks_are_proved(void **state)

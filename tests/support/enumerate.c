@@ -71,3 +71,45 @@ void prove_structurizer(gn_context *scratch, gn_shader *shader, const gn_pass *p
    gn_validate(shader, scratch, NULL);
    gn_edge_proof_finish(proof);
 }
+
+typedef struct {
+   gn_graph *graph;
+   const gn_pass *pass;
+} attempt;
+
+static void prove_attempt(gn_context *scratch, void *data)
+{
+   const attempt *on = data;
+   prove_structurizer(scratch, shader_of_graph(scratch, on->graph), on->pass);
+}
+
+bool prove_both_structurizers(gn_context *scratch, gn_graph *graph)
+{
+   const gn_pass *passes[] = {&gn_pass_structurize, &gn_pass_structurize_dispatch};
+   for (size_t i = 0; i < GN_COUNT_OF(passes); i++) {
+      gn_error error;
+      if (gn_try(scratch, prove_attempt, &(attempt){graph, passes[i]}, &error))
+         continue;
+      fprintf(stderr, "# %s: %s\ncfg failed\n", passes[i]->name, error.message);
+      for (uint32_t block = 0; block < graph->block_count; block++) {
+         fprintf(stderr, "%u:", block);
+         gn_foreach_successor(successor, graph, block)
+            fprintf(stderr, " %u", successor);
+         fputc('\n', stderr);
+      }
+      return false;
+   }
+   return true;
+}
+
+uint32_t nesting_depth(const gn_function *function)
+{
+   uint32_t depth = 0, deepest = 0;
+   for (uint32_t i = 0; i < function->outline->count; i++) {
+      gn_mark mark = function->outline->marks[i];
+      depth += mark == GN_MARK_IF || mark == GN_MARK_IF_NOT || mark == GN_MARK_LOOP;
+      depth -= mark == GN_MARK_END_IF || mark == GN_MARK_END_LOOP;
+      deepest = GN_MAX(deepest, depth);
+   }
+   return deepest;
+}

@@ -18,3 +18,9 @@ gn_shader *shader_of_graph(gn_context *scratch, gn_graph *graph);
 
 /* Runs a structurizing pass, the validator and the edge proof, and fails as they do. */
 void prove_structurizer(gn_context *scratch, gn_shader *shader, const gn_pass *pass);
+
+/* Does so with each structurizer on a graph. If one fails, writes the graph and why to stderr. */
+bool prove_both_structurizers(gn_context *scratch, gn_graph *graph);
+
+/* How deeply a structured function's ifs and loops nest. */
+uint32_t nesting_depth(const gn_function *function);
