@@ -74,3 +74,6 @@ alias_target('programs', programs)
 if engine != 'afl'
   subdir('tests')
 endif
+if engine == 'none'
+  subdir('bench')
+endif
