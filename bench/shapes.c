@@ -70,6 +70,12 @@ static void write_loads(unsigned count)
       printf("%%v%u = load i32 buffer0, %%zero\n", i);
 }
 
+static void write_stores(unsigned count)
+{
+   for (unsigned i = 0; i < count; i++)
+      printf("store buffer0, %%zero, %%v%u\n", i);
+}
+
 static void write_branch(unsigned block, unsigned first, unsigned second)
 {
    printf("b%u:\n%%x%u = load i32 buffer0, %%zero\n", block, block);
@@ -77,37 +83,42 @@ static void write_branch(unsigned block, unsigned first, unsigned second)
    printf("branch %%c%u, b%u, b%u\n", block, first, second);
 }
 
-/* A nest of `size` loops, each of which its header may skip. Two edges from the innermost leave
- * them all, for a block that uses `size` values. */
-static void write_live_values(unsigned size, bool defined_inside)
+/* A nest of `size` loops, and a block that uses `size` values. Either each header may skip its
+ * loop, and two edges from the innermost lead to that block; or each header may leave the whole
+ * nest, and the block follows the last latch. */
+static void write_live_values(unsigned size, bool defined_inside, bool after_latches)
 {
    unsigned core = size + 1, end = 2 * size + 4, user = end + 1;
    printf("shader live\nbuffers 1\nfunction main {\nb0:\n%%zero = const i32 0\n");
    write_loads(defined_inside ? 0 : size);
    printf("jump b1\n");
    for (unsigned i = 1; i <= size; i++) {
-      write_branch(i, i + 1, end - i + 1);
-      write_branch(end - i, i, end - i + 1);
+      write_branch(i, i + 1, after_latches ? end : end - i + 1);
+      write_branch(end - i, i, after_latches && i == 1 ? user : end - i + 1);
    }
    printf("b%u:\n", core);
    write_loads(defined_inside ? size : 0);
    printf("jump b%u\n", core + 1);
-   write_branch(core + 1, core + 2, user);
-   write_branch(core + 2, core + 3, user);
+   write_branch(core + 1, core + 2, after_latches ? core + 3 : user);
+   write_branch(core + 2, core + 3, after_latches ? end : user);
    printf("b%u:\n", user);
-   for (unsigned i = 0; i < size; i++)
-      printf("store buffer0, %%zero, %%v%u\n", i);
+   write_stores(size);
    printf("jump b%u\nb%u:\nreturn\n}\n", end, end);
 }
 
 static void live_from_before(unsigned size)
 {
-   write_live_values(size, false);
+   write_live_values(size, false, false);
 }
 
 static void live_from_inside(unsigned size)
 {
-   write_live_values(size, true);
+   write_live_values(size, true, false);
+}
+
+static void live_past_latches(unsigned size)
+{
+   write_live_values(size, true, true);
 }
 
 static const struct {
@@ -117,7 +128,7 @@ static const struct {
    {"distinct-cases", distinct_cases},     {"repeated-cases", repeated_cases},
    {"loop-entries", loop_entries},         {"exits-to-one", exits_to_one},
    {"exits-to-many", exits_to_many},       {"live-from-before", live_from_before},
-   {"live-from-inside", live_from_inside},
+   {"live-from-inside", live_from_inside}, {"live-past-latches", live_past_latches},
 };
 
 int main(int argc, char **argv)

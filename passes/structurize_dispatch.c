@@ -55,8 +55,9 @@ static bool dispatch(gn_function *function, gn_context *scratch)
             pass_along_in_phis(&l, instr);
       }
    }
-   gn_apply_structure(function, gn_plan_structure(scratch, function->graph, gn_add_one_hub_for_all),
-                      scratch);
+   gn_structure structure =
+      gn_plan_structure(scratch, function->graph, gn_add_one_hub_for_all, GN_NONE);
+   gn_apply_structure(function, structure, scratch);
    return true;
 }
 

@@ -26,7 +26,8 @@ typedef struct {
    uint32_t ways_out;  /* of its dominator subtree */
    uint32_t repeated;  /* the lowest rank among the loops that its subtree repeats */
    uint32_t best_exit; /* for a loop: the one chosen to follow it */
-   uint32_t depth;     /* in loops, its own included */
+   uint32_t guards; /* for a loop: the most nested loops in it with several places to leave for */
+   uint32_t depth;  /* in loops, its own included */
    /* Ranks of the outermost loops: that anything in its subtree moves behind, and that a merge
     * among its children leaves. */
    uint32_t escaped, left_by_merges;
@@ -44,6 +45,7 @@ typedef struct {
    node *nodes;
    gn_place *places;
    gn_indices body;
+   uint32_t max_guards;
 } placer;
 
 static uint32_t outermost(placer *p, uint32_t fork)
@@ -154,15 +156,20 @@ static void consider_exit(placer *p, uint32_t exit)
    }
 }
 
-/* Behind a loop that has other ways out, an exit needs a guard. That pays only if, left inside,
- * it would need a test as well: to tell its repeat of an outer loop from its other jumps. */
+/* Called in postorder. Behind a loop that has other ways out, an exit needs a guard. That pays only
+ * if, left inside, it would need a test as well: to tell its repeat of an outer loop from its other
+ * jumps. And a value from deep inside needs a phi at every guard that it passes on its way out. */
 static void settle_best_exit(placer *p, node *loop)
 {
-   if (loop->best_exit == GN_NONE)
-      return;
-   node *exit = &p->nodes[loop->best_exit];
-   uint32_t rank = p->dominance->rank[loop->best_exit];
-   exit->moved = exit->ways_out >= loop->ways_out || (exit->repeated < rank && exit->ways_out > 1);
+   if (loop->best_exit != GN_NONE && loop->guards < p->max_guards) {
+      node *exit = &p->nodes[loop->best_exit];
+      bool guarded = exit->ways_out < loop->ways_out;
+      bool repeats = exit->repeated < p->dominance->rank[loop->best_exit];
+      exit->moved = !guarded || (repeats && exit->ways_out > 1);
+      loop->guards += guarded;
+   }
+   if (loop->loop != GN_NONE)
+      p->nodes[loop->loop].guards = GN_MAX(p->nodes[loop->loop].guards, loop->guards);
 }
 
 static bool is_merging_exit(const node *fork)
@@ -202,7 +209,7 @@ static void choose_moves(placer *p)
       if (self->left != GN_NONE)
          consider_exit(p, fork);
    }
-   for (uint32_t rank = 0; rank < reachable; rank++)
+   for (uint32_t rank = reachable; rank-- > 0;)
       settle_best_exit(p, &p->nodes[order[rank]]);
    for (uint32_t rank = reachable; --rank > 0;)
       note_escapes(p, order[rank]);
@@ -271,11 +278,12 @@ static void number_routes(placer *p)
    }
 }
 
-gn_place *gn_place_forks(void *owner, const gn_forks *forks)
+gn_place *gn_place_forks(void *owner, const gn_forks *forks, uint32_t max_guards)
 {
    uint32_t count = forks->forks.count, reachable = forks->dominance->reachable_count;
    const uint32_t *order = forks->dominance->order;
    placer p = {.forks = forks->forks.items, .graph = forks->graph, .dominance = forks->dominance};
+   p.max_guards = max_guards;
    p.places = gn_array_unset(owner, gn_place, count);
    p.scratch = gn_context_create(owner);
    p.nodes = gn_array_unset(p.scratch, node, count);

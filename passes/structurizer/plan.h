@@ -57,11 +57,13 @@ typedef struct {
    bool nested; /* it stands at the end of the one way that leads to it, in no sequence */
 } gn_place;
 
-/* Stage 3. By fork. */
-gn_place *gn_place_forks(void *owner, const gn_forks *forks);
+/* Stage 3. By fork. A loop that holds `max_guards` nested loops with several places to leave for
+ * keeps its best exit inside, which spends tests to save phis. GN_NONE sets no limit. */
+gn_place *gn_place_forks(void *owner, const gn_forks *forks, uint32_t max_guards);
 
 /* Stage 4. The items belong to `owner`. */
 gn_structure gn_emit_structure(void *owner, const gn_forks *forks, const gn_place *places);
 
 /* All four stages. */
-gn_structure gn_plan_structure(void *owner, const gn_graph *graph, void (*add_hubs)(gn_forks *));
+gn_structure gn_plan_structure(void *owner, const gn_graph *graph, void (*add_hubs)(gn_forks *),
+                               uint32_t max_guards);

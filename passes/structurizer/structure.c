@@ -2,11 +2,13 @@
 #include "ir/memory/heap.h"
 #include "passes/structurizer/plan.h"
 
-gn_structure gn_plan_structure(void *owner, const gn_graph *graph, void (*add_hubs)(gn_forks *))
+gn_structure gn_plan_structure(void *owner, const gn_graph *graph, void (*add_hubs)(gn_forks *),
+                               uint32_t max_guards)
 {
    gn_forks *forks = gn_lower_switches(owner, graph);
    add_hubs(forks);
-   gn_structure structure = gn_emit_structure(owner, forks, gn_place_forks(forks, forks));
+   gn_structure structure =
+      gn_emit_structure(owner, forks, gn_place_forks(forks, forks, max_guards));
    gn_free(forks);
    return structure;
 }
@@ -39,7 +41,7 @@ static void serve(gn_context *scratch, void *data)
    request *r = data;
    gn_graph *graph = gn_graph_create(scratch, r->block_count, r->first_edge, r->targets);
    gn_structure *result = gn_new(scratch, gn_structure);
-   *result = gn_plan_structure(result, graph, gn_add_hubs);
+   *result = gn_plan_structure(result, graph, gn_add_hubs, GN_NONE);
    r->result = gn_give(gn_owner_of(scratch), result);
 }
 

@@ -239,6 +239,31 @@ static void an_exit_that_merges_stays_with_the_values_that_it_uses(void **state)
    assert_int_equal(blocks_outside, 2);
 }
 
+/* Each header may leave the whole nest, so each latch could go behind a guard. */
+static void values_from_deep_in_a_nest_get_few_phis(void **state)
+{
+   const uint32_t loops = 300, values = 300, core = loops + 1, user = 2 * core, end = user + 1;
+   char *text;
+   size_t size;
+   FILE *out = open_memstream(&text, &size);
+   fprintf(out, "shader s\nbuffers 1\nfunction main {\nb0:\n%%zero = const i32 0\n"
+                "%%x = load i32 buffer0, %%zero\n%%c = ult bool %%zero, %%x\njump b1\n");
+   for (uint32_t i = 1; i <= loops; i++) {
+      fprintf(out, "b%u:\nbranch %%c, b%u, b%u\n", i, i + 1, end);
+      fprintf(out, "b%u:\nbranch %%c, b%u, b%u\n", user - i, i, user - i + 1);
+   }
+   fprintf(out, "b%u:\n", core);
+   for (uint32_t i = 0; i < values; i++)
+      fprintf(out, "%%v%u = load i32 buffer0, %%zero\n", i);
+   fprintf(out, "jump b%u\nb%u:\n", core + 1, user);
+   for (uint32_t i = 0; i < values; i++)
+      fprintf(out, "store buffer0, %%zero, %%v%u\n", i);
+   fprintf(out, "jump b%u\nb%u:\nreturn\n}\n", end, end);
+   fclose(out);
+   assert_in_range(count_op(structurized(*state, text), GN_OP_PHI), 0, 40 * values);
+   free(text);
+}
+
 typedef struct {
    uint32_t branches, ifs, reference_ifs, added_blocks;
 } totals;
@@ -303,6 +328,7 @@ int main(void)
       heap_test(a_structured_program_gains_no_if_and_no_block),
       heap_test(a_long_sequence_of_loops_stays_shallow),
       heap_test(an_exit_that_merges_stays_with_the_values_that_it_uses),
+      heap_test(values_from_deep_in_a_nest_get_few_phis),
       folder_test(ifs_are_within_the_baselines),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
