@@ -54,6 +54,8 @@ unit_tests = [
   'passes/simplify',
   'passes/variables',
   'passes/ssa',
+  'passes/structure',
+  'passes/structurize',
   'passes/sweep',
 ]
 
@@ -72,6 +74,9 @@ foreach name : unit_tests
   )
   test(name, program, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 120)
 endforeach
+
+example = executable('example_structurize', '../examples/structurize.c', dependencies: gnarl_dep)
+test('examples/structurize', example)
 
 if engine != 'none'
   subdir_done()
