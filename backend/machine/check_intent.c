@@ -156,8 +156,7 @@ static void compare_step(gn_site site, const gn_intent_step *step, const footpri
    }
 }
 
-/* Compares the steps from `step` on with a bundle's instructions, and returns the first one left.
- */
+/* Compares the steps from `step` on with a bundle's instructions. Returns the first one left. */
 static uint32_t compare_bundle(gn_site site, const gn_intent *intent, uint32_t step, uint32_t end)
 {
    const gn_bundle *bundle = site.bundle;

@@ -14,10 +14,10 @@ enum {
 };
 
 /* Flipping the sign bit turns the signed order into the unsigned one. */
-#define SIGNED(operator) "($0 ^ $hu) " operator" ($1 ^ $hu)"
+#define SIGNED(operator, rest) ("($0 ^ $hu) " operator" ($1 ^ $hu)" rest)
 #define EXTENDED(operand) "(((uint64_t)" operand " ^ $hu) - $hu)"
 #define SATURATED(overflows, result) \
-   "(" overflows ") & ($0 ^ (" result ")) & $hu ? $mu / 2 + ($0 >> $n) : " result
+   ("(" overflows ") & ($0 ^ (" result ")) & $hu ? $mu / 2 + ($0 >> $n) : " result)
 
 static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_LOAD] = "$1[$0]",
@@ -34,8 +34,8 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_IMUL] = "$0 * $1",
    [GN_OP_INEG] = "0u - $0",
    [GN_OP_IABS] = "$0 >> $n ? 0u - $0 : $0",
-   [GN_OP_IMIN] = SIGNED("<") " ? $0 : $1",
-   [GN_OP_IMAX] = SIGNED("<") " ? $1 : $0",
+   [GN_OP_IMIN] = SIGNED("<", " ? $0 : $1"),
+   [GN_OP_IMAX] = SIGNED("<", " ? $1 : $0"),
    [GN_OP_UMIN] = "$0 < $1 ? $0 : $1",
    [GN_OP_UMAX] = "$0 < $1 ? $1 : $0",
    [GN_OP_SHL] = "$0 << ($1 & $n)",
@@ -44,18 +44,18 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_CLZ] = "$b - gnarl_length($0)",
    [GN_OP_IEQ] = "$0 == $1",
    [GN_OP_INE] = "$0 != $1",
-   [GN_OP_ILT] = SIGNED("<"),
-   [GN_OP_ILE] = SIGNED("<="),
+   [GN_OP_ILT] = SIGNED("<", ""),
+   [GN_OP_ILE] = SIGNED("<=", ""),
    [GN_OP_ULT] = "$0 < $1",
    [GN_OP_ULE] = "$0 <= $1",
    [GN_OP_IADD_SAT] = SATURATED("~$0 ^ $1", "$0 + $1"),
    [GN_OP_ISUB_SAT] = SATURATED("$0 ^ $1", "$0 - $1"),
    [GN_OP_UADD_SAT] = "$0 > $mu - $1 ? $mu : $0 + $1",
    [GN_OP_USUB_SAT] = "$0 > $1 ? $0 - $1 : 0",
-   [GN_OP_IMUL_HIGH] = "(uint32_t)(" EXTENDED("$0") " * " EXTENDED("$1") " >> $b)",
+   [GN_OP_IMUL_HIGH] = ("(uint32_t)(" EXTENDED("$0") " * " EXTENDED("$1") " >> $b)"),
    [GN_OP_UMUL_HIGH] = "(uint32_t)((uint64_t)$0 * $1 >> $b)",
    [GN_OP_ZEXT] = "(uint$c_t)$0",
-   [GN_OP_SEXT] = "(uint$c_t)" EXTENDED("$0"),
+   [GN_OP_SEXT] = ("(uint$c_t)" EXTENDED("$0")),
    [GN_OP_I2F] = "(double)($0 ^ $hu) - $hu",
    [GN_OP_U2F] = "(double)$0",
    [GN_OP_F2I] = "(uint32_t)(int64_t)gnarl_clamp($0, -1.0 - $mu / 2, $mu / 2)",

@@ -7,22 +7,29 @@
 #include "ir/formats/export.h"
 #include "ir/formats/scalars.h"
 
+/* clang-format off */
 #define BINARY(name) name " i$s $0, $1"
 #define SHIFT(name) "%count$t = and i$b $1, $n\n" name " i$b $0, %count$t"
 #define CALL(name, second) "call i$b @llvm." name ".i$b(i$b $0, " second ")"
-#define MULTIPLY_HIGH(extend)                                                                   \
-   "%a$t = " extend " i$b $0 to i64\n%b$t = " extend                                            \
-   " i$b $1 to i64\n%product$t = mul i64 %a$t, %b$t\n%high$t = lshr i64 %product$t, $b\ntrunc " \
-   "i64 %high$t to i$b"
+#define MULTIPLY_HIGH(extend) \
+   "%a$t = " extend " i$b $0 to i64\n" \
+   "%b$t = " extend " i$b $1 to i64\n" \
+   "%product$t = mul i64 %a$t, %b$t\n" \
+   "%high$t = lshr i64 %product$t, $b\n" \
+   "trunc i64 %high$t to i$b"
 #define FLOAT_CALL(name, operand) "call double @llvm." name ".f64(double " operand ")"
-/* Of two NaNs either will do, and `name` orders the zeros. */
-#define EXTREME(name)                                                                     \
-   "%a.nan$t = fcmp uno double $0, $0\n%a$t = select i1 %a.nan$t, double $1, double $0\n" \
-   "%b.nan$t = fcmp uno double $1, $1\n%b$t = select i1 %b.nan$t, double $0, double "     \
-   "$1\n" FLOAT_CALL(name, "%a$t, double %b$t")
-#define OF_HALF_TURNS(name)                                            \
-   "%turns$t = frem double $0, 2.0\n%angle$t = fmul double %turns$t, " \
-   "0x400921FB54442D18\n" FLOAT_CALL(name, "%angle$t")
+/* A NaN gives way to the other operand, and `name` orders the zeros. */
+#define EXTREME(name) \
+   "%a.nan$t = fcmp uno double $0, $0\n" \
+   "%b.nan$t = fcmp uno double $1, $1\n" \
+   "%a$t = select i1 %a.nan$t, double $1, double $0\n" \
+   "%b$t = select i1 %b.nan$t, double $0, double $1\n" \
+   FLOAT_CALL(name, "%a$t, double %b$t")
+#define OF_HALF_TURNS(name) \
+   "%turns$t = frem double $0, 2.0\n" \
+   "%angle$t = fmul double %turns$t, 0x400921FB54442D18\n" \
+   FLOAT_CALL(name, "%angle$t")
+/* clang-format on */
 /* The index is widened first, since getelementptr would take it as signed. */
 #define ADDRESS \
    "%index$t = zext i32 $0 to i64\n%address$t = getelementptr i32, ptr %$1, i64 %index$t\n"

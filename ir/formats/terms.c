@@ -44,6 +44,12 @@ gn_term gn_lane_term(const gn_scalars *writer, const gn_instr *value, unsigned l
                      writer->numbers[value->index], value->type.lanes > 1, &GN_LANE_LETTERS[lane]);
 }
 
+static void write_definition(const gn_scalars *writer, gn_term name, gn_term compound)
+{
+   fprintf(writer->out, "%*s%s = %s%s\n", writer->indent, "", name.text, compound.text,
+           writer->language->terminator);
+}
+
 gn_term gn_settled(gn_scalars *writer, gn_term term)
 {
    if (!term.compound)
@@ -51,7 +57,7 @@ gn_term gn_settled(gn_scalars *writer, gn_term term)
    if (writer->language->is_c)
       return gn_term_of(writer, term.bits, "(%s)", term.text);
    gn_term name = gn_term_of(writer, term.bits, "%%t%u", writer->name_count++);
-   gn_write_assignment(writer, name, term);
+   write_definition(writer, name, term);
    return name;
 }
 
@@ -112,8 +118,7 @@ void gn_write_assignment(gn_scalars *writer, gn_term name, gn_term value)
 {
    if (!value.compound)
       value = gn_fill(writer, writer->language->operations[GN_OP_MOV], value.bits, &value, 1);
-   fprintf(writer->out, "%*s%s = %s%s\n", writer->indent, "", name.text, value.text,
-           writer->language->terminator);
+   write_definition(writer, name, value);
 }
 
 static gn_term operate_on_floats(gn_scalars *writer, gn_op op, unsigned bits,
