@@ -50,6 +50,7 @@ ir_sources = files(
   'instr.c',
   'ops.c',
   'outline.c',
+  'prune_outline.c',
   'rewire.c',
   'shader.c',
   'type.c',

@@ -98,14 +98,14 @@ static fate *find_sources(const gn_rewiring *draft, const gn_dominance *dominanc
 }
 
 /* Called in reverse postorder, so that no instruction or use moves twice. */
-static void join_to_source(const gn_rewiring *draft, fate *fates, gn_block *block)
+static void join_to_source(const gn_rewiring *draft, fate *fates, gn_block *block, bool may_join)
 {
    fate *self = &fates[block->index];
    self->head = block->index;
    if (self->source_count == 1) {
       gn_foreach_phi(phi, block)
          gn_instr_replace(phi, gn_operand(phi, self->phi_slot));
-      if (gn_link_count(draft, self->source) == 1) {
+      if (may_join && gn_link_count(draft, self->source) == 1) {
          self->head = fates[self->source].head;
          move_tail(block->first, draft->blocks.items[self->head].block);
       }
@@ -131,6 +131,19 @@ static uint32_t number_runs(const gn_rewiring *draft, const gn_dominance *domina
    return count;
 }
 
+static uint32_t number_marked_runs(const gn_rewiring *draft, const bool *has_mark, fate *fates,
+                                   uint32_t *tails)
+{
+   uint32_t count = 0;
+   for (uint32_t block = 0; block < draft->blocks.count; block++) {
+      if (has_mark[block]) {
+         fates[block].number = count;
+         tails[count++] = fates[block].tail;
+      }
+   }
+   return count;
+}
+
 /* Operand i of each phi becomes what operand slots[i] was. */
 static void refit_phis(gn_function *function, gn_block *block, const uint32_t *slots)
 {
@@ -150,7 +163,7 @@ static void refit_phis(gn_function *function, gn_block *block, const uint32_t *s
 }
 
 static void install(const gn_rewiring *draft, const fate *fates, const uint32_t *tails,
-                    uint32_t count)
+                    uint32_t count, gn_outline *outline)
 {
    gn_graph *graph = graph_of(draft, tails, count, fates);
    gn_block **blocks = gn_array_unset(draft->scratch, gn_block *, count);
@@ -161,12 +174,12 @@ static void install(const gn_rewiring *draft, const fate *fates, const uint32_t 
          slots[graph->first_predecessor[graph->target[edge]] + graph->phi_slot[edge]] =
             gn_links(draft, tails[i])[edge - graph->first_edge[i]].phi_slot;
    }
-   gn_function_set_flow(draft->function, graph, NULL, blocks);
+   gn_function_set_flow(draft->function, graph, outline, blocks);
    for (uint32_t i = 0; i < count; i++)
       refit_phis(draft->function, blocks[i], &slots[graph->first_predecessor[i]]);
 }
 
-void gn_rewire_finish(gn_rewiring *draft)
+void gn_rewire_finish(gn_rewiring *draft, const gn_pruned_outline *pruned)
 {
    const gn_dominance *dominance =
       gn_dominance_create(draft->scratch, graph_of(draft, NULL, draft->blocks.count, NULL));
@@ -174,11 +187,13 @@ void gn_rewire_finish(gn_rewiring *draft)
    for (uint32_t rank = 0; rank < draft->blocks.count; rank++) {
       gn_block *block = draft->blocks.items[dominance->order[rank]].block;
       if (rank < dominance->reachable_count)
-         join_to_source(draft, fates, block);
+         join_to_source(draft, fates, block, !pruned || !pruned->has_mark[block->index]);
       while (rank >= dominance->reachable_count && block->first)
          gn_instr_remove(block->first);
    }
    uint32_t *tails = gn_array_unset(draft->scratch, uint32_t, dominance->reachable_count);
-   install(draft, fates, tails, number_runs(draft, dominance, fates, tails));
+   uint32_t count = pruned ? number_marked_runs(draft, pruned->has_mark, fates, tails)
+                           : number_runs(draft, dominance, fates, tails);
+   install(draft, fates, tails, count, pruned ? pruned->outline : NULL);
    gn_free(draft->scratch);
 }

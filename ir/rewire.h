@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "ir/prune_outline.h"
 
 /* An edge of the draft. Two from one block to one target must carry the same values. */
 typedef struct {
@@ -34,10 +35,11 @@ void gn_rewire_jump(gn_rewiring *draft, uint32_t block, gn_link link);
 /* Moves all that follows `instr`, and its block's links, to a new block, which the old jumps to. */
 gn_block *gn_rewire_split(gn_rewiring *draft, gn_instr *instr);
 
-/* Gives the function the draft's graph, in goto form. Drops unreachable blocks, removes phis with
- * one predecessor, and joins straight runs of blocks. The blocks are then in reverse postorder,
- * except that those that return come last. */
-void gn_rewire_finish(gn_rewiring *draft);
+/* Gives the function the draft's graph. Drops unreachable blocks, removes phis with one
+ * predecessor, and joins straight runs of blocks. If `pruned` is NULL the result is in goto form,
+ * with its blocks in reverse postorder, except that those that return come last. Otherwise the
+ * draft must have lost just the edges that `pruned` has, and the result takes that outline. */
+void gn_rewire_finish(gn_rewiring *draft, const gn_pruned_outline *pruned);
 
 static inline gn_link gn_link_of(const gn_graph *graph, uint32_t edge)
 {

@@ -3,13 +3,12 @@
  * A block is hollow if nobody can tell that it ran: it has no effect, no value that another block
  * uses, and only one destination. The destination of an edge is the first block along it that is
  * not hollow, or that it goes back to, so no cycle is ever taken for hollow. A branch whose edges
- * have one destination keeps just one of them. So does the header of a loop that is hollow as a
- * whole and is known to end. Hollow blocks are not bypassed otherwise, since in a structured
- * function that could call for routing.
+ * have one destination keeps just one of them. A loop that is hollow as a whole and is known to end
+ * leaves in its first trip. So the graph only loses edges, and an outline only shrinks.
  */
 
+#include "ir/rewire.h"
 #include "passes/pass.h"
-#include "passes/reshape.h"
 #include "passes/trip_count.h"
 
 enum {
@@ -18,7 +17,6 @@ enum {
 
 typedef struct {
    gn_link destination; /* if it is hollow; a return has the target GN_NONE */
-   uint32_t only_edge;  /* what is to replace its ways out; GN_NONE if they stay */
    bool is_hollow;
 } verdict;
 
@@ -26,7 +24,8 @@ typedef struct {
    gn_function *function;
    const gn_graph *graph;
    const gn_dominance *dominance;
-   verdict *verdicts; /* by block */
+   verdict *verdicts;   /* by block */
+   uint32_t *only_edge; /* by block: the one that it keeps of several, or GN_NONE */
 } judge;
 
 static bool goes_back(const judge *j, uint32_t from, uint32_t to)
@@ -93,7 +92,7 @@ static void judge_block(judge *j, const gn_block *block)
    verdict *self = &j->verdicts[block->index];
    const gn_instr *exit = gn_block_exit(block);
    uint32_t edge = exit ? find_only_edge(j, exit) : j->graph->first_edge[block->index];
-   self->only_edge = exit ? edge : GN_NONE;
+   j->only_edge[block->index] = exit ? edge : GN_NONE;
    self->is_hollow = edge != GN_NONE && keeps_to_itself(j, block, GN_NONE);
    if (self->is_hollow)
       self->destination = gn_successor_count(j->graph, block->index) > 0
@@ -132,44 +131,57 @@ static void judge_loop(judge *j, const gn_loops *loops, uint32_t loop)
    if (loops->items[loop].inner_count > 0 || !is_hollow_loop(j, loops, loop, &destination))
       return;
    gn_trips trips = gn_count_trips(j->function, loop, MAX_TRIPS);
-   if (trips.count)
-      j->verdicts[loops->items[loop].header] = (verdict){destination, trips.exit, true};
+   if (trips.count) {
+      j->verdicts[loops->items[loop].header] = (verdict){destination, true};
+      j->only_edge[trips.block] = trips.exit;
+   }
 }
 
-/* Returns whether the block's ways out change, or it can be joined to the next. */
-static bool judge_block_and_loop(judge *j, const gn_loops *loops, uint32_t block)
+static const uint32_t *find_only_edges(gn_function *function, gn_context *scratch)
 {
-   judge_block(j, j->function->blocks[block]);
-   uint32_t loop = loops->loop_of[block];
-   if (loop != GN_NONE && loops->items[loop].header == block)
-      judge_loop(j, loops, loop);
-   return j->verdicts[block].only_edge != GN_NONE ||
-          (gn_successor_count(j->graph, block) == 1 &&
-           gn_predecessor_count(j->graph, gn_successors(j->graph, block)[0]) == 1);
+   const gn_graph *graph = function->graph;
+   const gn_loops *loops = gn_loops_of(function);
+   judge j = {function, graph, gn_dominance_of(function),
+              gn_array(scratch, verdict, graph->block_count),
+              gn_array_of_none(scratch, graph->block_count)};
+   for (uint32_t rank = j.dominance->reachable_count; rank-- > 0;) {
+      uint32_t block = j.dominance->order[rank], loop = loops->loop_of[block];
+      judge_block(&j, function->blocks[block]);
+      if (loop != GN_NONE && loops->items[loop].header == block)
+         judge_loop(&j, loops, loop);
+   }
+   return j.only_edge;
+}
+
+static bool gotos_would_change(gn_function *function, const uint32_t *only_edge)
+{
+   const gn_graph *graph = function->graph;
+   for (uint32_t block = 0; block < graph->block_count; block++) {
+      if (only_edge[block] != GN_NONE ||
+          (gn_successor_count(graph, block) == 1 &&
+           gn_predecessor_count(graph, gn_successors(graph, block)[0]) == 1))
+         return true;
+   }
+   return gn_dominance_of(function)->reachable_count < graph->block_count;
 }
 
 static bool remove_dead_flow(gn_function *function, gn_context *scratch)
 {
    const gn_graph *graph = function->graph;
-   if (graph->block_count == 1)
+   const gn_outline *outline = function->outline;
+   const uint32_t *only_edge = find_only_edges(function, scratch);
+   gn_pruned_outline pruned = {0};
+   if (outline)
+      pruned = gn_prune_outline(scratch, outline, graph, only_edge);
+   if (outline ? pruned.outline->count == outline->count : !gotos_would_change(function, only_edge))
       return false;
 
-   const gn_loops *loops = gn_loops_of(function);
-   judge j = {function, graph, gn_dominance_of(function),
-              gn_array(scratch, verdict, graph->block_count)};
-   bool progress = j.dominance->reachable_count < graph->block_count;
-   for (uint32_t rank = j.dominance->reachable_count; rank-- > 0;)
-      progress |= judge_block_and_loop(&j, loops, j.dominance->order[rank]);
-   if (!progress)
-      return false;
-
-   gn_reshaping reshaping = gn_reshape_begin(function, scratch);
-   for (uint32_t rank = 0; rank < j.dominance->reachable_count; rank++) {
-      uint32_t block = j.dominance->order[rank], edge = j.verdicts[block].only_edge;
-      if (edge != GN_NONE)
-         gn_rewire_jump(&reshaping.draft, block, gn_link_of(graph, edge));
+   gn_rewiring draft = gn_rewire_begin(function, scratch);
+   for (uint32_t block = 0; block < graph->block_count; block++) {
+      if (only_edge[block] != GN_NONE)
+         gn_rewire_jump(&draft, block, gn_link_of(graph, only_edge[block]));
    }
-   gn_reshape_finish(&reshaping);
+   gn_rewire_finish(&draft, outline ? &pruned : NULL);
    return true;
 }
 

@@ -13,7 +13,7 @@ void gn_reshape_finish(gn_reshaping *reshaping)
 {
    gn_function *function = reshaping->draft.function;
    bool was_structured = function->outline != NULL;
-   gn_rewire_finish(&reshaping->draft);
+   gn_rewire_finish(&reshaping->draft, NULL);
    gn_promote_registers(function, reshaping->first_temporary, reshaping->scratch);
    if (was_structured)
       gn_pass_structurize.run(function, reshaping->scratch);
