@@ -51,11 +51,13 @@ static bool is_filled(const uint8_t *bytes, size_t size, unsigned fill)
    return size == 0 || (bytes[0] == fill && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
-static bool is_below(const model *m, unsigned node, unsigned top)
+static bool is_below(const model *m, unsigned start, unsigned top)
 {
-   while (node != ROOT && node != top)
-      node = m->nodes[node].owner;
-   return node == top;
+   unsigned at = start;
+
+   while (at != ROOT && at != top)
+      at = m->nodes[at].owner;
+   return at == top;
 }
 
 static void compare_node(const model *m, unsigned number)
