@@ -28,6 +28,11 @@
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
 
+enum {
+   /* Unless the case asks for it. A thorough run takes three times the memory. */
+   MAX_THOROUGH_INSTRUCTIONS = 1 << 17
+};
+
 typedef struct {
    const gn_case *fuzz_case;
    const gn_run_options *options;
@@ -218,7 +223,6 @@ static gn_schedule plan_steps(runner *run)
 {
    gn_schedule steps = {0};
 
-   run->thorough = !run->options->target;
    gn_foreach(step, &run->fuzz_case->schedule) {
       if (step->number == GN_STEP_THOROUGH)
          run->thorough = true;
@@ -250,11 +254,15 @@ static void start(runner *run)
       run->verdict.out_of_fuel += reference->outcome == GN_OUT_OF_FUEL;
       run->verdict.no_verdict += !gn_gives_verdict(reference);
    }
-   if (run->thorough)
-      run->twin = create_subject(run);
    run->subject = create_subject(run);
    run->inventory = gn_take_inventory(run->context, run->subject.home);
    run->verdict.shape = gn_measure_shape(run->subject.shader, scratch);
+   if (!run->options->target) {
+      run->thorough |= run->verdict.shape.instructions <= MAX_THOROUGH_INSTRUCTIONS;
+      run->verdict.skipped_thorough = !run->thorough;
+   }
+   if (run->thorough)
+      run->twin = create_subject(run);
    check_ownership(run, run->thorough, scratch);
    if (run->thorough)
       check_form(run, scratch);

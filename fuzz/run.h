@@ -22,6 +22,7 @@ typedef struct {
    uint32_t executions_checked; /* interpreted or simulated, and compared with the original */
    bool skipped_analysis;       /* a function was above the analysis oracle's size cap */
    bool skipped_allocation;     /* the code was above the allocation checker's */
+   bool skipped_thorough;       /* with no target, the program was too large to be run thoroughly */
 } gn_verdict;
 
 typedef struct {

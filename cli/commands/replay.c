@@ -17,7 +17,8 @@ typedef struct {
    const char *target;
    worker_pool *pool;
    uint64_t passed, failed;
-   uint64_t compared, out_of_fuel, no_verdict, skipped_analysis, skipped_allocation;
+   uint64_t compared, out_of_fuel, no_verdict, skipped_analysis, skipped_allocation,
+      skipped_thorough;
 } replay_run;
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -64,6 +65,7 @@ static void record_result(const trial *done, void *data)
    replay->no_verdict += verdict->no_verdict;
    replay->skipped_analysis += verdict->skipped_analysis;
    replay->skipped_allocation += verdict->skipped_allocation;
+   replay->skipped_thorough += verdict->skipped_thorough;
    if (replay->shared.json)
       print_as_json(done);
    else if (verdict->result != GN_PASSED)
@@ -122,6 +124,9 @@ static void print_totals(FILE *out, const replay_run *replay)
    if (replay->skipped_analysis)
       note("the analysis oracles skipped %ju case%s above their size caps",
            replay->skipped_analysis, plural(replay->skipped_analysis));
+   if (replay->skipped_thorough)
+      note("the oracles of the step 'thorough' skipped %ju very large case%s",
+           replay->skipped_thorough, plural(replay->skipped_thorough));
    if (replay->skipped_allocation)
       note("the allocation checker gave up on %ju case%s above its size cap",
            replay->skipped_allocation, plural(replay->skipped_allocation));
