@@ -38,17 +38,22 @@ static bool meets_failure(trial *t, gn_context *scratch)
    return !succeeded;
 }
 
-/* A copy that was cut short stays with the owner that it was meant for. */
+/* Passes and the backend get `home` only to make a context in. To a copy it is the owner, and keeps
+ * whatever was made of that. */
 static void check_remains(const trial *t, gn_context *scratch)
 {
+   bool is_pass = gn_step_pass(t->step.number) != NULL;
+
+   if (!is_pass)
+      gn_validate(t->subject.shader, scratch, NULL);
+   if (!is_pass && t->step.number != GN_STEP_MIDGARD)
+      return;
    for (const void *node = gn_first_child(t->subject.home); node; node = gn_next_sibling(node)) {
-      if (gn_kind_of(node) != GN_KIND_SHADER && gn_kind_of(node) != GN_KIND_CONTEXT)
+      if (node != t->subject.shader && gn_kind_of(node) != GN_KIND_CONTEXT)
          gn_fail_rule(scratch, "allocation-failure/leak",
                       "allocation %" PRIu64 " failed, and a node (%s) is left beside the shader",
                       t->number, gn_kind_name(gn_kind_of(node)));
    }
-   if (!gn_step_pass(t->step.number))
-      gn_validate(t->subject.shader, scratch, NULL);
 }
 
 static bool try_once(trial *t, const gn_shader *shader, gn_context *outer)
