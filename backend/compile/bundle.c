@@ -91,8 +91,18 @@ static unsigned open_units(const mir_bundle *bundle, const uint8_t *units, unsig
    return open;
 }
 
+static unsigned cheapest_unit(unsigned units)
+{
+   return __builtin_ctz(units & SCALAR_UNITS ? units & SCALAR_UNITS : units);
+}
+
+static unsigned bytes_on(unsigned unit)
+{
+   return GN_REGISTER_WORD_BYTES + gn_units[unit].body_bytes;
+}
+
 /* A search with backtracking, which stops once no more could be on the scalar units. */
-bool gn_mir_bundle_assign(mir_bundle *bundle)
+static bool search_units(mir_bundle *bundle)
 {
    uint8_t units[GN_ARITHMETIC_UNITS] = {0}, untried[GN_ARITHMETIC_UNITS] = {bundle->allowed[0]};
    int place = 0, most_scalars = -1;
@@ -103,7 +113,7 @@ bool gn_mir_bundle_assign(mir_bundle *bundle)
          place--;
          continue;
       }
-      units[place] = __builtin_ctz(open & SCALAR_UNITS ? open & SCALAR_UNITS : open);
+      units[place] = cheapest_unit(open);
       untried[place] &= ~(1u << units[place]);
       if (place + 1 < bundle->count) {
          place++;
@@ -113,7 +123,7 @@ bool gn_mir_bundle_assign(mir_bundle *bundle)
       int scalars = 0, bytes = 0;
       for (int i = 0; i <= place; i++) {
          scalars += gn_units[units[i]].scalar;
-         bytes += GN_REGISTER_WORD_BYTES + gn_units[units[i]].body_bytes;
+         bytes += bytes_on(units[i]);
       }
       if (scalars > most_scalars) {
          most_scalars = scalars;
@@ -122,6 +132,16 @@ bool gn_mir_bundle_assign(mir_bundle *bundle)
       }
    }
    return most_scalars >= 0;
+}
+
+bool gn_mir_bundle_assign(mir_bundle *bundle)
+{
+   if (bundle->count == 1) {
+      bundle->units[0] = cheapest_unit(bundle->allowed[0]);
+      bundle->bytes = bytes_on(bundle->units[0]);
+      return true;
+   }
+   return search_units(bundle);
 }
 
 static void forward(const mir_bundle *bundle, mir_code *code, unsigned writer)
@@ -141,8 +161,8 @@ static void forward(const mir_bundle *bundle, mir_code *code, unsigned writer)
 static void place_constants(const mir_bundle *bundle, const mir_code *code, mir_operand *source)
 {
    source->reg = GN_REG_CONSTANTS;
-   for (unsigned word = 0; word < GN_LANES; word++) {
-      uint32_t bits = mir_literal_word(code, *source, GN_MIN(word, source->count - 1u));
+   for (unsigned word = 0; word < source->count; word++) {
+      uint32_t bits = mir_literal_word(code, *source, word);
       source->lanes |= find_constant(bundle, bits) << word * MIR_SELECTOR_BITS;
    }
 }

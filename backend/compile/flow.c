@@ -200,6 +200,10 @@ mir_code *gn_mir_select(gn_context *scratch, gn_function *function)
       .landings = gn_array(scratch, uint32_t, function->graph->block_count),
    };
 
+   mir_reserve(code, &code->blocks, function->graph->block_count);
+   mir_reserve(code, &code->copies, function->graph->edge_count);
+   mir_reserve(code, &code->instrs, function->index_count / 2);
+   mir_reserve(code, &code->values, function->index_count / 2 + GN_BOUND_REGISTERS);
    code->buffer_count = function->shader->info->buffer_count;
    for (unsigned uniform = 0; uniform < GN_BOUND_REGISTERS; uniform++)
       gn_mir_new_value(code, GN_LANES);

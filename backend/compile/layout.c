@@ -139,6 +139,7 @@ static gn_indices order_blocks(const planner *p)
 
    while (p->places[last_head].previous != GN_NONE)
       last_head = p->places[last_head].previous;
+   mir_reserve(p->result, &order, p->end);
    append_chain(p, &order, p->places[0].destination);
    for (uint32_t block = 0; block < p->end; block++) {
       if (is_kept(p, block) && p->places[block].previous == GN_NONE && block != last_head)
@@ -207,6 +208,7 @@ mir_layout *gn_mir_lay_out(gn_context *scratch, const mir_code *code, const mir_
       .result = gn_new(scratch, mir_layout),
    };
 
+   mir_reserve(p.result, &p.result->bundles, schedule->bundles.count + p.end / 2);
    p.result->starts = gn_array(p.result, uint32_t, p.end + 1);
    for (uint32_t block = 0; block <= p.end; block++)
       p.places[block] =

@@ -142,6 +142,8 @@ mir_liveness *gn_mir_liveness(gn_context *scratch, const mir_code *code)
       .blocks = gn_array(scratch, block_state, code->blocks.count),
    };
 
+   mir_reserve(scratch, &t.sites, 2 * code->instrs.count + code->copies.count);
+   mir_reserve(scratch, &result->segments, 2 * code->values.count);
    gn_push(scratch, &t.sites, (site){0});
    for (uint32_t block = 0; block < code->blocks.count; block++)
       note_block(&t, block);

@@ -149,6 +149,8 @@ mir_code *gn_mir_lower(gn_context *scratch, const mir_code *code, const mir_allo
       .entries = gn_array(scratch, block_entry, code->blocks.count),
    };
 
+   mir_reserve(out, &out->blocks, code->blocks.count + code->blocks.count / 2);
+   mir_reserve(out, &out->instrs, code->instrs.count + code->copies.count / 2);
    out->copies = code->copies;
    out->constants = code->constants;
    gn_give(out, out->copies.items);

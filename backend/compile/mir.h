@@ -102,6 +102,11 @@ typedef struct {
    uint32_t private_words; /* of local storage, ahead of the spill slots */
 } mir_code;
 
+/* Gives an empty vector room for about as much as it will get. */
+#define mir_reserve(owner, vector, room) \
+   ((vector)->items =                    \
+       gn_array_unset(owner, __typeof__(*(vector)->items), (vector)->capacity = (room) + 1))
+
 static inline uint32_t mir_literal_word(const mir_code *code, mir_operand literal, unsigned word)
 {
    return literal.kind == MIR_CONSTANT ? literal.number

@@ -165,10 +165,10 @@ static uint32_t place_access(scheduler *s, uint32_t index)
 
 static bool merge(const scheduler *s, mir_bundle *first, const mir_bundle *second)
 {
-   mir_bundle merged = *first;
-
-   if (first->kind != MIR_ALU || second->kind != MIR_ALU)
+   if (first->kind != MIR_ALU || second->kind != MIR_ALU ||
+       first->count + second->count > GN_ARITHMETIC_UNITS)
       return false;
+   mir_bundle merged = *first;
    merged.branch = second->branch;
    for (unsigned i = 0; i < second->count; i++) {
       if (!gn_mir_bundle_add(&merged, s->code, second->instrs[i]))
@@ -257,6 +257,7 @@ mir_schedule *gn_mir_schedule(gn_context *scratch, mir_code *code)
    mir_schedule *result = gn_new(scratch, mir_schedule);
    scheduler s = {.code = code, .result = result, .merged = 1};
 
+   mir_reserve(result, &result->bundles, code->instrs.count / 2 + code->blocks.count / 2);
    result->first = gn_array(result, uint32_t, code->blocks.count + 1);
    for (uint32_t block = 0; block < code->blocks.count; block++) {
       schedule_block(&s, block);

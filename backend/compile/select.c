@@ -92,9 +92,8 @@ static rule rule_for(const gn_instr *instr)
 }
 
 /* The instruction for as many lanes of the result as `dest` has, from lane `first` on. */
-static mir_instr by_rule(mir_code *code, const gn_instr *instr, mir_operand dest, unsigned first)
+static mir_instr by_rule(mir_code *code, const gn_instr *instr, rule chosen, mir_operand dest, unsigned first)
 {
-   rule chosen = rule_for(instr);
    gn_alu_shape shape = gn_alu_ops[chosen.opcode].shape;
    mir_instr result = mir_alu(chosen.opcode, dest, MIR_NO_OPERAND, mir_constant(chosen.second));
    uint8_t lanes = mir_run_from(first), count = dest.count;
@@ -141,7 +140,7 @@ static mir_instr condition_for(mir_code *code, const gn_instr *user, mir_operand
    *negated = false;
    if (!fuses(&user->operands[0]))
       return mir_move(dest, gn_mir_source(code, user->operands, GN_SWIZZLE_IDENTITY, dest.count));
-   mir_instr test = by_rule(code, condition, dest, 0);
+   mir_instr test = by_rule(code, condition, rule_for(condition), dest, 0);
    if (test.sources[0].kind != MIR_CONSTANT || !rules[condition->op].opposite)
       return test;
    *negated = true;
@@ -173,8 +172,8 @@ static unsigned constant_words(mir_operand source)
    return source.kind == MIR_CONSTANTS ? source.count : source.kind == MIR_CONSTANT;
 }
 
-/* For instructions that must share a bundle, and so its four constants. */
-static void emit_together(mir_code *code, mir_instr *instrs, unsigned count)
+/* Instructions that must share a bundle share its four constants. Any more go to registers. */
+static void fit_constants(mir_code *code, mir_instr *instrs, unsigned count)
 {
    unsigned words = 0;
 
@@ -190,8 +189,6 @@ static void emit_together(mir_code *code, mir_instr *instrs, unsigned count)
          words -= constants.count;
       }
    }
-   for (unsigned i = 0; i < count; i++)
-      gn_mir_emit(code, &instrs[i]);
 }
 
 /* As (condition & (a - b)) + b, because a select would need a quadword of constants. */
@@ -235,7 +232,9 @@ static void select_select(mir_code *code, const gn_instr *instr)
    }
    mir_instr both[] = {test,
                        mir_alu(by_lane ? GN_ALU_ICSEL_V : GN_ALU_ICSEL, mir_dest_of(instr), a, b)};
-   emit_together(code, both, 2);
+   fit_constants(code, both, 2);
+   gn_mir_emit(code, &both[0]);
+   gn_mir_emit(code, &both[1]);
 }
 
 /* Neighbouring lanes from one value take one move. */
@@ -277,12 +276,14 @@ static void select_by_rule(mir_code *code, const gn_instr *instr)
    uint32_t value = halves ? gn_mir_new_value(code, whole.count) : whole.number;
 
    for (unsigned first = 0; first < whole.count; first += count) {
-      mir_instr piece = by_rule(code, instr, mir_parts(value, first, count), first);
+      mir_instr piece = by_rule(code, instr, chosen, mir_parts(value, first, count), first);
       piece.saturates = clamp || instr->op == GN_OP_FSAT;
       piece.sources[1].modifier |= instr->op == GN_OP_FABS   ? GN_MOD_ABS
                                    : instr->op == GN_OP_FNEG ? GN_MOD_NEGATE
                                                              : 0;
-      emit_together(code, &piece, 1);
+      if (piece.sources[0].kind == MIR_CONSTANTS || piece.sources[1].kind == MIR_CONSTANTS)
+         fit_constants(code, &piece, 1);
+      gn_mir_emit(code, &piece);
    }
    if (halves)
       emit_alu(code, GN_ALU_LSR, whole, mir_parts(value, 0, whole.count), mir_constant(16));

@@ -104,6 +104,24 @@ static gn_instr *shared(simplifier *s, gn_instr *instr)
    return instr;
 }
 
+/* These are most of any code, and no rule gains anything on them that reassociate.c does not. */
+static bool is_link_of_chain(const gn_instr *instr)
+{
+   if (!mir_has_constant(instr, GN_OP_IADD) && !mir_has_constant(instr, GN_OP_IMUL))
+      return false;
+   return mir_constant_of(instr) > (instr->op == GN_OP_IMUL) &&
+          !mir_is_constant(gn_operand(instr, 0));
+}
+
+static gn_instr *by_rules(const simplifier *s, gn_instr *instr)
+{
+   gn_instr *value = gn_copy_rule(s->function, instr, NULL);
+
+   if (value == instr)
+      value = gn_fold_rule(s->function, instr, NULL);
+   return value == instr && s->algebraic ? gn_algebraic_rule(s->function, instr, NULL) : value;
+}
+
 static gn_instr *simplified(gn_function *function, gn_instr *instr, void *data)
 {
    if (instr->op == GN_OP_PHI)
@@ -112,11 +130,7 @@ static gn_instr *simplified(gn_function *function, gn_instr *instr, void *data)
       return instr;
 
    simplifier *s = data;
-   gn_instr *value = gn_copy_rule(function, instr, NULL);
-   if (value == instr)
-      value = gn_fold_rule(function, instr, NULL);
-   if (value == instr && s->algebraic)
-      value = gn_algebraic_rule(function, instr, NULL);
+   gn_instr *value = is_link_of_chain(instr) ? instr : by_rules(s, instr);
    if (value != instr)
       return value;
    normalize(s, instr);
@@ -133,5 +147,6 @@ void gn_mir_simplify(gn_function *function, bool algebraic, gn_context *scratch)
       .algebraic = algebraic,
       .latest = gn_map_create(scratch),
    };
+   mir_reserve(scratch, &s.seen, function->index_count / 4);
    gn_simplify(function, simplified, &s);
 }

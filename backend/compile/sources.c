@@ -4,12 +4,12 @@
 
 #define SIGN_BIT 0x80000000u
 
-/* An operand sees through what is of a lower rank than its instruction, so never very far. */
+/* An operand sees through what is of a higher rank than its instruction, so never very far. */
 typedef enum {
-   RANK_MOVE,
-   RANK_ABS,
-   RANK_NEGATE,
    RANK_OPAQUE,
+   RANK_NEGATE,
+   RANK_ABS,
+   RANK_MOVE,
 } rank;
 
 uint32_t gn_mir_new_value(mir_code *code, unsigned size)
@@ -56,24 +56,28 @@ uint32_t gn_mir_kept_bits(const gn_instr *conversion)
    return from == 1 || from > to ? gn_lane_mask(to) : UINT32_MAX;
 }
 
+static const uint8_t ranks[GN_OP_COUNT] = {
+   [GN_OP_MOV] = RANK_MOVE, [GN_OP_ZEXT] = RANK_MOVE,   [GN_OP_SEXT] = RANK_MOVE,
+   [GN_OP_FABS] = RANK_ABS, [GN_OP_FNEG] = RANK_NEGATE,
+};
+
 static rank rank_of(const gn_instr *instr)
 {
-   switch (instr->op) {
-   case GN_OP_MOV: return RANK_MOVE;
-   case GN_OP_ZEXT:
-   case GN_OP_SEXT: return gn_mir_kept_bits(instr) == UINT32_MAX ? RANK_MOVE : RANK_OPAQUE;
-   case GN_OP_FABS: return RANK_ABS;
-   case GN_OP_FNEG: return RANK_NEGATE;
-   default: return RANK_OPAQUE;
-   }
+   bool converts = instr->op == GN_OP_ZEXT || instr->op == GN_OP_SEXT;
+   return converts && gn_mir_kept_bits(instr) != UINT32_MAX ? RANK_OPAQUE : ranks[instr->op];
+}
+
+static bool outranks_user(const gn_use *use)
+{
+   rank own = rank_of(use->value);
+
+   return own > rank_of(gn_use_instr(use)) &&
+          (own == RANK_MOVE || gn_op_is(gn_use_instr(use)->op, GN_READS_FLOAT));
 }
 
 bool gn_mir_sees_through(const gn_use *use)
 {
-   rank own = rank_of(use->value);
-
-   return own != RANK_OPAQUE && own < rank_of(gn_use_instr(use)) &&
-          (own == RANK_MOVE || gn_op_is(gn_use_instr(use)->op, GN_READS_FLOAT));
+   return ranks[use->value->op] != RANK_OPAQUE && outranks_user(use);
 }
 
 static uint32_t literal_word(const gn_instr *value, mir_operand read, unsigned word)
@@ -114,7 +118,7 @@ static uint8_t composed(const gn_use *use, mir_operand read)
    return parts;
 }
 
-mir_operand gn_mir_source(mir_code *code, const gn_use *use, uint8_t lanes, unsigned count)
+static mir_operand any_source(mir_code *code, const gn_use *use, uint8_t lanes, unsigned count)
 {
    mir_operand read = {.kind = MIR_VALUE, .count = count, .parts = lanes};
 
@@ -136,6 +140,18 @@ mir_operand gn_mir_source(mir_code *code, const gn_use *use, uint8_t lanes, unsi
    read.number = uniform_word(code, value) / GN_LANES;
    read.parts += uniform_word(code, value) % GN_LANES * MIR_EACH_SELECTOR;
    return mir_found_at(read, MIR_LANE_NUMBER(GN_REG_UNIFORM_0 - read.number, 0));
+}
+
+/* The short way is for one word that is read as it is. */
+mir_operand gn_mir_source(mir_code *code, const gn_use *use, uint8_t lanes, unsigned count)
+{
+   const gn_instr *value = use->value;
+
+   if (count > 1 || value->type.lanes > 1 || ranks[value->op] != RANK_OPAQUE ||
+       (value->op == GN_OP_LOAD && value->immediate >= MIR_FIRST_UNIFORM_BUFFER))
+      return any_source(code, use, lanes, count);
+   return is_literal(value) ? mir_constant(literal_word(value, MIR_NO_OPERAND, 0))
+                            : (mir_operand){.kind = MIR_VALUE, .number = value->index, .count = 1};
 }
 
 /* GN_NONE unless the float is exactly a half. A NaN might not keep its bits. */
