@@ -108,8 +108,7 @@ static mir_lanes free_homes(const allocator *a, uint32_t value)
 {
    mir_lanes taken = 0;
 
-   foreach_segment(segment, a, value)
-   {
+   foreach_segment(segment, a, value) {
       for (uint32_t point = segment->first; point < segment->end; point++) {
          if (a->looks[point] == LOOKS_PER_POINT)
             return 0;
@@ -125,8 +124,7 @@ static void occupy(const allocator *a, uint32_t value, mir_lanes lane)
    mir_lanes lanes = lane * ((1u << size_of(a, value)) - 1);
 
    a->result->homes[value] = __builtin_ctzll(lane);
-   foreach_segment(segment, a, value)
-   {
+   foreach_segment(segment, a, value) {
       for (uint32_t point = segment->first; point < segment->end; point++)
          a->result->occupied[point] |= lanes;
    }
@@ -152,8 +150,7 @@ static mir_lanes lane_for_web(const allocator *a, uint32_t web)
 {
    mir_lanes common = a->usable;
 
-   foreach_member(member, a, web)
-   {
+   foreach_member(member, a, web) {
       mir_lanes both = common & free_homes(a, member);
       common = both ? both : common;
    }
@@ -167,8 +164,7 @@ static bool allocate_web(allocator *a, uint32_t web)
    mir_lanes preferred = lone ? lanes_for_lone_value(a) : lane_for_web(a, web);
    mir_lanes used = 0;
 
-   foreach_member(member, a, web)
-   {
+   foreach_member(member, a, web) {
       mir_lanes free = free_homes(a, member);
       mir_lanes lane = lowest(free & preferred ? free & preferred
                               : free & used    ? free & used
@@ -197,10 +193,10 @@ static uint32_t rank_of(const allocator *a, uint32_t web)
 
    if (!a->spilling)
       return a->next_member[web] == GN_NONE;
-   foreach_member(member, a, web)
-   {
+   foreach_member(member, a, web) {
       accesses += 1 + a->code->values.items[member].use_count;
-      foreach_segment(segment, a, member) points += segment->end - segment->first;
+      foreach_segment(segment, a, member)
+         points += segment->end - segment->first;
    }
    return accesses ? 63 - __builtin_clzll(points / accesses + 1) : 0;
 }

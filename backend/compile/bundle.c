@@ -161,8 +161,8 @@ static void forward(const mir_bundle *bundle, mir_code *code, unsigned writer)
 static void place_constants(const mir_bundle *bundle, const mir_code *code, mir_operand *source)
 {
    source->reg = GN_REG_CONSTANTS;
-   for (unsigned word = 0; word < source->count; word++) {
-      uint32_t bits = mir_literal_word(code, *source, word);
+   for (unsigned word = 0; word < GN_LANES; word++) {
+      uint32_t bits = mir_literal_word(code, *source, GN_MIN(word, source->count - 1u));
       source->lanes |= find_constant(bundle, bits) << word * MIR_SELECTOR_BITS;
    }
 }

@@ -42,18 +42,20 @@ typedef struct {
 static void note_lanes(scheduler *s, const mir_instr *instr, uint32_t bundle)
 {
    for (unsigned source = 0; source < MIR_MAX_SOURCES; source++) {
-      foreach_lane(lane, instr->sources[source]) s->touched[lane] =
-         GN_MAX(s->touched[lane], bundle);
+      foreach_lane(lane, instr->sources[source])
+         s->touched[lane] = GN_MAX(s->touched[lane], bundle);
    }
    if (mir_writes_condition(instr))
       return;
-   foreach_lane(lane, instr->dest) s->written[lane] = s->touched[lane] = bundle;
+   foreach_lane(lane, instr->dest)
+      s->written[lane] = s->touched[lane] = bundle;
 }
 
 /* The later of `bundle` and a table's entries for an operand's lanes. */
 static uint32_t latest(uint32_t bundle, const uint32_t *table, const mir_operand *operand)
 {
-   foreach_lane(lane, *operand) bundle = GN_MAX(bundle, table[lane]);
+   foreach_lane(lane, *operand)
+      bundle = GN_MAX(bundle, table[lane]);
    return bundle;
 }
 

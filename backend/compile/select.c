@@ -92,7 +92,8 @@ static rule rule_for(const gn_instr *instr)
 }
 
 /* The instruction for as many lanes of the result as `dest` has, from lane `first` on. */
-static mir_instr by_rule(mir_code *code, const gn_instr *instr, rule chosen, mir_operand dest, unsigned first)
+static mir_instr by_rule(mir_code *code, const gn_instr *instr, rule chosen, mir_operand dest,
+                         unsigned first)
 {
    gn_alu_shape shape = gn_alu_ops[chosen.opcode].shape;
    mir_instr result = mir_alu(chosen.opcode, dest, MIR_NO_OPERAND, mir_constant(chosen.second));
