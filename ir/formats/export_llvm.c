@@ -12,19 +12,19 @@
 #define SHIFT(name) "%count$t = and i$b $1, $n\n" name " i$b $0, %count$t"
 #define CALL(name, second) "call i$b @llvm." name ".i$b(i$b $0, " second ")"
 #define MULTIPLY_HIGH(extend) \
-   "%a$t = " extend " i$b $0 to i64\n" \
-   "%b$t = " extend " i$b $1 to i64\n" \
-   "%product$t = mul i64 %a$t, %b$t\n" \
+   "%left$t = " extend " i$b $0 to i64\n" \
+   "%right$t = " extend " i$b $1 to i64\n" \
+   "%product$t = mul i64 %left$t, %right$t\n" \
    "%high$t = lshr i64 %product$t, $b\n" \
    "trunc i64 %high$t to i$b"
 #define FLOAT_CALL(name, operand) "call double @llvm." name ".f64(double " operand ")"
 /* A NaN gives way to the other operand, and `name` orders the zeros. */
 #define EXTREME(name) \
-   "%a.nan$t = fcmp uno double $0, $0\n" \
-   "%b.nan$t = fcmp uno double $1, $1\n" \
-   "%a$t = select i1 %a.nan$t, double $1, double $0\n" \
-   "%b$t = select i1 %b.nan$t, double $0, double $1\n" \
-   FLOAT_CALL(name, "%a$t, double %b$t")
+   "%left.nan$t = fcmp uno double $0, $0\n" \
+   "%right.nan$t = fcmp uno double $1, $1\n" \
+   "%left$t = select i1 %left.nan$t, double $1, double $0\n" \
+   "%right$t = select i1 %right.nan$t, double $0, double $1\n" \
+   FLOAT_CALL(name, "%left$t, double %right$t")
 #define OF_HALF_TURNS(name) \
    "%turns$t = frem double $0, 2.0\n" \
    "%angle$t = fmul double %turns$t, 0x400921FB54442D18\n" \
