@@ -6,6 +6,7 @@
  * removal of such a phi, of a variable or of control flow calls for another round.
  */
 
+#include "passes/dead_flow.h"
 #include "passes/pass.h"
 #include "passes/simplify.h"
 
@@ -40,6 +41,9 @@ static const gn_pass rules = {
    .keeps = GN_ANALYSIS_DOMINANCE | GN_ANALYSIS_LOOPS,
 };
 
+/* Joining blocks alone would call for another round, and makes no code smaller. */
+static const gn_pass dead_branches = {.run = gn_remove_dead_branches};
+
 static const struct {
    const gn_pass *pass;
    bool enables_earlier;
@@ -49,6 +53,7 @@ static const struct {
    {&gn_pass_dce, false},
    {&gn_pass_vars_to_ssa, true},
    {&gn_pass_remove_variables, true},
+   {&dead_branches, true},
 };
 
 static bool clean_up(gn_shader *shader, gn_context *scratch)

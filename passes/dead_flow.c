@@ -7,6 +7,8 @@
  * leaves in its first trip. So the graph only loses edges, and an outline only shrinks.
  */
 
+#include "passes/dead_flow.h"
+
 #include "ir/rewire.h"
 #include "passes/pass.h"
 #include "passes/trip_count.h"
@@ -153,27 +155,34 @@ static const uint32_t *find_only_edges(gn_function *function, gn_context *scratc
    return j.only_edge;
 }
 
-static bool gotos_would_change(gn_function *function, const uint32_t *only_edge)
+static bool loses_edges(gn_function *function, const uint32_t *only_edge)
 {
-   const gn_graph *graph = function->graph;
-   for (uint32_t block = 0; block < graph->block_count; block++) {
-      if (only_edge[block] != GN_NONE ||
-          (gn_successor_count(graph, block) == 1 &&
-           gn_predecessor_count(graph, gn_successors(graph, block)[0]) == 1))
+   for (uint32_t block = 0; block < function->graph->block_count; block++) {
+      if (only_edge[block] != GN_NONE)
          return true;
    }
-   return gn_dominance_of(function)->reachable_count < graph->block_count;
+   return gn_dominance_of(function)->reachable_count < function->graph->block_count;
 }
 
-static bool remove_dead_flow(gn_function *function, gn_context *scratch)
+static bool has_blocks_to_join(const gn_graph *graph)
+{
+   for (uint32_t block = 0; block < graph->block_count; block++) {
+      if (gn_successor_count(graph, block) == 1 &&
+          gn_predecessor_count(graph, gn_successors(graph, block)[0]) == 1)
+         return true;
+   }
+   return false;
+}
+
+static bool prune(gn_function *function, const uint32_t *only_edge, gn_context *scratch)
 {
    const gn_graph *graph = function->graph;
    const gn_outline *outline = function->outline;
-   const uint32_t *only_edge = find_only_edges(function, scratch);
    gn_pruned_outline pruned = {0};
    if (outline)
       pruned = gn_prune_outline(scratch, outline, graph, only_edge);
-   if (outline ? pruned.outline->count == outline->count : !gotos_would_change(function, only_edge))
+   if (outline ? pruned.outline->count == outline->count
+               : !loses_edges(function, only_edge) && !has_blocks_to_join(graph))
       return false;
 
    gn_rewiring draft = gn_rewire_begin(function, scratch);
@@ -183,6 +192,17 @@ static bool remove_dead_flow(gn_function *function, gn_context *scratch)
    }
    gn_rewire_finish(&draft, outline ? &pruned : NULL);
    return true;
+}
+
+bool gn_remove_dead_branches(gn_function *function, gn_context *scratch)
+{
+   const uint32_t *only_edge = find_only_edges(function, scratch);
+   return loses_edges(function, only_edge) && prune(function, only_edge, scratch);
+}
+
+static bool remove_dead_flow(gn_function *function, gn_context *scratch)
+{
+   return prune(function, find_only_edges(function, scratch), scratch);
 }
 
 const gn_pass gn_pass_dead_flow = {

@@ -1,18 +1,21 @@
-/* What every pass that keeps the graph promises, on generated programs in both forms. */
+/* What the passes over values promise, on generated programs in both forms. */
 
 #include "fuzz/case_bytes.h"
 #include "fuzz/generate.h"
 #include "ir/clone.h"
+#include "tests/support/cases.h"
 #include "tests/support/passes.h"
 
 enum {
    SEED_COUNT = 300
 };
 
-static const gn_pass *const simplifiers[] = {&gn_pass_copy_prop,   &gn_pass_fold, &gn_pass_cse,
-                                             &gn_pass_remove_phis, &gn_pass_dce,  &gn_pass_cleanup};
+static const gn_pass *const simplifiers[] = {
+   &gn_pass_copy_prop, &gn_pass_fold,      &gn_pass_cse,         &gn_pass_remove_phis,
+   &gn_pass_dce,       &gn_pass_algebraic, &gn_pass_vars_to_ssa, &gn_pass_remove_variables,
+};
 
-static void check_pass(gn_context *heap, const gn_case *fuzz_case, const gn_pass *pass)
+static void check_pass(gn_context *heap, gn_case *fuzz_case, const gn_pass *pass)
 {
    gn_shader *shader = fuzz_case->shader, *copy = gn_clone_shader(heap, shader, heap);
    const gn_memory *input = &fuzz_case->inputs.items[0];
@@ -25,7 +28,7 @@ static void check_pass(gn_context *heap, const gn_case *fuzz_case, const gn_pass
    assert_string_equal(text_of(heap, shader), text_of(heap, copy));
 }
 
-static void for_each_case(gn_context *heap, void (*check)(gn_context *, const gn_case *, uint64_t))
+static void for_each_case(gn_context *heap, void (*check)(gn_context *, gn_case *, uint64_t))
 {
    for (uint64_t seed = 0; seed < SEED_COUNT; seed++) {
       gn_heap_reset(heap);
@@ -37,7 +40,7 @@ static void for_each_case(gn_context *heap, void (*check)(gn_context *, const gn
    }
 }
 
-static void run_some_passes(gn_context *heap, const gn_case *fuzz_case, uint64_t choice)
+static void run_some_passes(gn_context *heap, gn_case *fuzz_case, uint64_t choice)
 {
    size_t count = GN_COUNT_OF(simplifiers);
    check_pass(heap, fuzz_case, simplifiers[choice % count]);
@@ -46,14 +49,20 @@ static void run_some_passes(gn_context *heap, const gn_case *fuzz_case, uint64_t
    check_pass(heap, fuzz_case, &gn_pass_sweep);
    check_pass(heap, fuzz_case, simplifiers[choice / count % count]);
    check_pass(heap, fuzz_case, &gn_pass_to_ssa);
-   assert_int_equal(fuzz_case->shader->main->register_count, 0);
+   assert_false(gn_run_pass(&gn_pass_to_ssa, fuzz_case->shader, heap));
 }
 
-static void clean_up(gn_context *heap, const gn_case *fuzz_case, uint64_t choice)
+static void clean_up(gn_context *heap, gn_case *fuzz_case, uint64_t choice)
 {
    if (choice % 2)
       check_pass(heap, fuzz_case, &gn_pass_to_ssa);
-   check_pass(heap, fuzz_case, &gn_pass_cleanup);
+   fuzz_case->schedule.count = 0;
+   gn_push(fuzz_case, &fuzz_case->schedule, gn_pass_step(&gn_pass_cleanup));
+   gn_push(fuzz_case, &fuzz_case->schedule, gn_pass_step(&gn_pass_algebraic_inexact));
+   must_pass(heap, fuzz_case, NULL);
+
+   run_reshaping(heap, &gn_pass_cleanup, fuzz_case->shader);
+   assert_false(gn_run_pass(&gn_pass_cleanup, fuzz_case->shader, heap));
    for (size_t i = 0; i < GN_COUNT_OF(simplifiers); i++)
       assert_false(gn_run_pass(simplifiers[i], fuzz_case->shader, heap));
 }
