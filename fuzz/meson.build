@@ -59,6 +59,7 @@ generator_sources = files(
   'generator/access.c',
   'generator/body.c',
   'generator/choices.c',
+  'generator/earlier.c',
   'generator/edit_blocks.c',
   'generator/edit_code.c',
   'generator/edit_declarations.c',

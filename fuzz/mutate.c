@@ -17,7 +17,7 @@ enum {
    TANGLE_PERCENT = 40,
    UNTANGLE_PERCENT = 12,
    RETURN_PERCENT = 80,
-   RENEW_PERCENT = 12, /* edits wear out the conditions that make loops end */
+   RENEW_PERCENT = 22, /* edits wear out the conditions that make loops end */
    /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
     * that favours fast cases would breed it. */
    DEFINE_PERCENT = 75,
@@ -25,7 +25,7 @@ enum {
    LOWEST_FLOOR = 40,
    HIGHEST_FLOOR = 60,
    LOWEST_CEILING = 62,
-   HIGHEST_CEILING = 110,
+   HIGHEST_CEILING = 100,
    SMALLEST_EDITED = 10,
    LARGEST_EDITED = 700,
    MAX_CORRECTIONS = 12,

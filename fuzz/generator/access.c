@@ -5,7 +5,8 @@ enum {
    TRIES = 8
 };
 
-/* An index that may be out of range is masked when the draft is settled. */
+/* An index that may be out of range is masked when the draft is settled. Constant ones are often
+ * shared, which saves instructions and makes accesses meet. */
 static gn_value emit_index(gn_editor *editor, const gn_sketch_instr *access)
 {
    bool is_buffer = gn_ops[access->op].space == GN_SPACE_BUFFER;
@@ -18,7 +19,8 @@ static gn_value emit_index(gn_editor *editor, const gn_sketch_instr *access)
       if (index && gn_sketch_result_type(index).lanes == 1)
          return index;
    }
-   return gn_emit_word(editor, gn_below(&editor->random, count));
+   gn_value index = gn_chance(&editor->random, 50) ? gn_earlier_word_below(editor, count) : NULL;
+   return index ? index : gn_emit_word(editor, gn_below(&editor->random, count));
 }
 
 gn_value gn_emit_access(gn_editor *editor, gn_op op, gn_type any, uint32_t immediate,

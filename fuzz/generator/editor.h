@@ -83,6 +83,13 @@ gn_hint gn_random_hint(gn_editor *editor);
 gn_op gn_random_combiner(gn_editor *editor);
 char *gn_random_name(gn_editor *editor);
 
+/* ---- earlier.c: these add nothing, and return NULL if they find nothing ---- */
+
+/* With any lanes, and no constant. */
+gn_value gn_earlier_value(gn_editor *editor, unsigned bits);
+/* A constant. */
+gn_value gn_earlier_word_below(gn_editor *editor, uint32_t limit);
+
 /* ---- access.c ---- */
 
 /* An operation that names something or has an index. A declared type overrides `any`.
@@ -109,8 +116,6 @@ gn_value gn_emit_leaf(gn_editor *editor, gn_type type);
 gn_value gn_emit_use(gn_editor *editor, gn_value value, gn_type to);
 /* Likewise, `type` may be void. */
 gn_value gn_emit_expression(gn_editor *editor, gn_type type);
-/* A value from earlier on, of that width and any lanes; or NULL. It adds nothing. */
-gn_value gn_earlier_value(gn_editor *editor, unsigned bits);
 
 /* ---- statements.c ---- */
 

@@ -3,8 +3,7 @@
 #include "fuzz/generator/editor.h"
 
 enum {
-   SEARCH_LIMIT = 48, /* instructions and blocks that are looked at for an earlier value */
-   TRIES_IN_STYLE = 24,
+   TRIES_IN_STYLE = 24
 };
 
 /* ---- Leaves ---- */
@@ -15,40 +14,6 @@ gn_value gn_emit_constant(gn_editor *editor, gn_type type, bool floating)
    for (unsigned lane = gn_chance(&editor->random, 70) ? 1 : type.lanes; lane < type.lanes; lane++)
       constant->constant.lanes[lane] = gn_random_lane(editor, type.bits, floating);
    return constant;
-}
-
-/* The entry, for a block that is newer than the dominator tree. */
-static gn_sketch_block *block_above(const gn_sketch_function *function,
-                                    const gn_sketch_block *block)
-{
-   bool known = function->graph && block->index < function->graph->block_count;
-   return function->blocks.items[known ? function->dominance->parent[block->index] : 0];
-}
-
-gn_value gn_earlier_value(gn_editor *editor, unsigned bits)
-{
-   gn_random *random = &editor->random;
-   uint32_t skips = gn_chance(random, 50) ? gn_few(random) : gn_below(random, 12);
-   const gn_sketch_block *block = editor->block;
-   gn_value found = NULL;
-   for (uint32_t i = 0, position = editor->position; i < SEARCH_LIMIT; i++) {
-      if (position > 0) {
-         gn_value value = block->instrs.items[--position];
-         /* The result of an effect may depend on the order of threads. */
-         if (gn_sketch_result_type(value).bits != bits || value->op == GN_OP_CONST ||
-             gn_op_is(value->op, GN_COMBINES))
-            continue;
-         found = value;
-         if (skips-- == 0)
-            break;
-      } else if (block->index > 0) {
-         block = block_above(editor->function, block);
-         position = block->instrs.count;
-      } else {
-         break;
-      }
-   }
-   return found;
 }
 
 gn_value gn_emit_source(gn_editor *editor, gn_type type, bool floating)

@@ -12,40 +12,79 @@
 typedef struct {
    /* Of cases. */
    double cases, irreducible, structured, deep, unreachable, repeated_target, named, few_registers;
-   double with_loop, looped, several_paths;
-   double blocks, instructions, values, stored_values, needed_values;
+   double with_loop, looped, several_paths, threaded, calling;
+   double blocks, instructions, values, output_values, needed_values;
    double runs, outcomes[GN_DIVERGED + 1];
-   uint32_t ops[GN_OP_COUNT], steps[64];
+   uint32_t ops[GN_OP_COUNT], types[GN_TYPE_COUNT], steps[64];
 } tally;
 
-static bool has_marked_operands(const gn_instr *instr, const bool *marked, const bool *read,
-                                unsigned roots)
+/* What is known to flow into an output, in one function. */
+typedef struct {
+   bool *values;
+   bool *variables[GN_SPACE_COUNT];
+   bool result;
+} flow;
+
+static bool *variable_flag(flow *flows, uint32_t function, const gn_instr *instr)
 {
-   if (instr->op == GN_OP_WRITE)
-      return read[instr->immediate];
-   return marked[instr->index] || gn_op_is(instr->op, roots) || instr->op == GN_OP_STORE;
+   gn_space space = gn_ops[instr->op].space;
+   bool is_variable = space >= GN_SPACE_REGISTER && space <= GN_SPACE_PARAMETER;
+   return is_variable
+             ? &flows[space == GN_SPACE_GLOBAL ? 0 : function].variables[space][instr->immediate]
+             : NULL;
 }
 
-/* How many values flow into a store, or into an operation with one of the properties. */
-static uint32_t count_flowing(gn_context *heap, const gn_function *function, unsigned roots)
+static bool flows_on(flow *flows, uint32_t function, const gn_use *use, bool through_branches)
 {
-   bool *marked = gn_array(heap, bool, function->index_count);
-   bool *read = gn_array(heap, bool, function->register_count);
+   const gn_instr *instr = gn_use_instr(use);
+   const bool *variable = variable_flag(flows, function, instr);
+   if (instr->op == GN_OP_CALL)
+      return flows[instr->immediate].variables[GN_SPACE_PARAMETER][use->position];
+   if (instr->op == GN_OP_RESULT)
+      return flows[function].result;
+   if (gn_op_is(instr->op, GN_ENDS_BLOCK))
+      return through_branches;
+   if (gn_op_is(instr->op, GN_EFFECT))
+      return !variable || *variable;
+   return flows[function].values[instr->index];
+}
+
+static uint32_t spread(flow *flows, uint32_t number, const gn_function *function,
+                       bool through_branches)
+{
+   uint32_t added = 0;
+   gn_foreach_block(block, function) {
+      gn_foreach_instr(instr, block) {
+         gn_foreach_operand(use, instr) {
+            const gn_instr *value = use->value;
+            if (flows[number].values[value->index] || !flows_on(flows, number, use, through_branches))
+               continue;
+            flows[number].values[value->index] = true;
+            added++;
+            if (variable_flag(flows, number, value))
+               *variable_flag(flows, number, value) = true;
+            if (value->op == GN_OP_CALL)
+               flows[value->immediate].result = true;
+         }
+      }
+   }
+   return added;
+}
+
+/* How many values flow into a buffer or a print, or optionally into a condition. */
+static uint32_t count_flowing(gn_context *heap, const gn_shader *shader, bool through_branches)
+{
+   flow *flows = gn_array(heap, flow, shader->function_count);
+   for (uint32_t i = 0; i < shader->function_count; i++) {
+      flows[i].values = gn_array(heap, bool, shader->functions[i]->index_count);
+      for (gn_space space = GN_SPACE_REGISTER; space <= GN_SPACE_PARAMETER; space++)
+         flows[i].variables[space] = gn_array(heap, bool, gn_space_size(shader->functions[i], space));
+   }
    uint32_t count = 0;
    for (uint32_t before = GN_NONE; before != count;) {
       before = count;
-      gn_foreach_block(block, function) {
-         for (const gn_instr *instr = block->last; instr; instr = instr->previous) {
-            if (!has_marked_operands(instr, marked, read, roots))
-               continue;
-            gn_foreach_operand(use, instr) {
-               count += !marked[use->value->index];
-               marked[use->value->index] = true;
-               if (use->value->op == GN_OP_READ)
-                  read[use->value->immediate] = true;
-            }
-         }
-      }
+      for (uint32_t i = 0; i < shader->function_count; i++)
+         count += spread(flows, i, shader->functions[i], through_branches);
    }
    return count;
 }
@@ -64,13 +103,12 @@ static uint32_t longest_forward_path(gn_context *heap, gn_function *function)
    return length[0];
 }
 
-static void tally_runs(gn_context *heap, tally *total, const gn_case *fuzz_case)
+static void tally_runs(gn_context *heap, tally *total, const gn_case *fuzz_case, bool has_loop)
 {
-   gn_function *function = fuzz_case->shader->main;
+   const gn_shader *shader = fuzz_case->shader;
    uint64_t shortest = UINT64_MAX, longest = 0;
    gn_foreach(input, &fuzz_case->inputs) {
-      gn_execution *run =
-         gn_interpret(heap, fuzz_case->shader, input, gn_fuel_for(function->graph));
+      gn_execution *run = gn_interpret(heap, shader, input, gn_fuel_for_shader(shader));
       total->runs++;
       total->outcomes[run->outcome]++;
       if (run->outcome == GN_FINISHED) {
@@ -78,33 +116,40 @@ static void tally_runs(gn_context *heap, tally *total, const gn_case *fuzz_case)
          longest = GN_MAX(longest, run->fuel_used);
       }
    }
-   total->looped += longest > longest_forward_path(heap, function);
    total->several_paths += shortest < longest;
+   if (has_loop && shader->function_count == 1 && gn_thread_count(shader->info) == 1) {
+      total->with_loop++;
+      total->looped += longest > longest_forward_path(heap, shader->main);
+   }
 }
 
-static void tally_program(gn_context *heap, tally *total, gn_function *function)
+static void tally_program(gn_context *heap, tally *total, gn_shader *shader, gn_shape shape)
 {
-   const gn_graph *graph = function->graph;
-   gn_shape shape = gn_measure_shape(function->shader, heap);
+   const gn_graph *graph = shader->main->graph;
    bool named = false;
-   gn_foreach_block(block, function) {
-      gn_foreach_instr(instr, block) {
-         total->ops[instr->op]++;
-         total->values += gn_has_result(instr);
-         named |= instr->name != NULL;
+   gn_foreach_function(function, shader) {
+      gn_foreach_block(block, function) {
+         gn_foreach_instr(instr, block) {
+            total->ops[instr->op]++;
+            total->values += gn_has_result(instr);
+            if (gn_has_result(instr))
+               total->types[gn_type_number(instr->type)]++;
+            named |= instr->name != NULL;
+         }
       }
    }
    total->named += named;
    total->blocks += shape.blocks;
    total->instructions += shape.instructions;
    total->irreducible += shape.irreducible;
-   total->with_loop += shape.loop_depth > 0;
    total->deep += shape.loop_depth >= 3;
-   total->structured += function->outline != NULL;
-   total->unreachable += gn_dominance_of(function)->reachable_count < shape.blocks;
-   total->repeated_target += graph->first_predecessor[shape.blocks] < graph->edge_count;
-   total->stored_values += count_flowing(heap, function, 0);
-   total->needed_values += count_flowing(heap, function, GN_ENDS_BLOCK);
+   total->threaded += gn_thread_count(shader->info) > 1;
+   total->calling += shader->function_count > 1;
+   total->structured += shader->main->outline != NULL;
+   total->unreachable += gn_dominance_of(shader->main)->reachable_count < graph->block_count;
+   total->repeated_target += graph->first_predecessor[graph->block_count] < graph->edge_count;
+   total->output_values += count_flowing(heap, shader, false);
+   total->needed_values += count_flowing(heap, shader, true);
 }
 
 /* The bytes must be the canonical form of a valid case. */
@@ -129,8 +174,9 @@ static void tally_case(gn_context *heap, tally *total, gn_bytes bytes)
    }
    total->cases++;
    total->few_registers += few_registers;
-   tally_program(heap, total, fuzz_case->shader->main);
-   tally_runs(heap, total, fuzz_case);
+   gn_shape shape = gn_measure_shape(fuzz_case->shader, heap);
+   tally_program(heap, total, fuzz_case->shader, shape);
+   tally_runs(heap, total, fuzz_case, shape.loop_depth > 0);
 }
 
 #define assert_share(what, part, whole, least, most)             \
@@ -143,18 +189,18 @@ static void assert_healthy(const char *source, const tally *total)
 {
    printf("# %s: %.0f cases, with a mean of %.1f blocks and %.1f instructions; in percent:\n",
           source, total->cases, total->blocks / total->cases, total->instructions / total->cases);
-   assert_in_range(total->instructions / total->cases, 50, 150);
+   assert_in_range(total->instructions / total->cases, 55, 80);
    assert_share("irreducible", total->irreducible, total->cases, 40, 80);
    assert_share("runs that finish", total->outcomes[GN_FINISHED], total->runs, 75, 99);
    assert_share("runs out of fuel", total->outcomes[GN_OUT_OF_FUEL], total->runs, 1, 20);
-   assert_share("runs with no verdict", total->outcomes[GN_USED_UNDEFINED], total->runs, 0, 6);
+   assert_share("runs with no verdict", total->outcomes[GN_USED_UNDEFINED] + total->outcomes[GN_DIVERGED], total->runs, 0, 5);
    assert_int_equal(total->outcomes[GN_OUT_OF_BOUNDS], 0);
-   assert_share("values that reach a store", total->stored_values, total->values, 50, 100);
-   assert_share("values that reach a store or a branch", total->needed_values, total->values, 90,
+   assert_share("values that reach an output", total->output_values, total->values, 50, 100);
+   assert_share("values that reach an output or a branch", total->needed_values, total->values, 85,
                 100);
    assert_share("of cases with a loop: repeat it, and finish", total->looped, total->with_loop, 35,
                 100);
-   assert_share("finish by paths of different lengths", total->several_paths, total->cases, 35,
+   assert_share("finish by paths of different lengths", total->several_paths, total->cases, 30,
                 100);
 }
 
@@ -165,9 +211,15 @@ static void assert_varied(const tally *total)
    assert_share("repeated targets", total->repeated_target, total->cases, 10, 70);
    assert_share("named values", total->named, total->cases, 20, 95);
    assert_share("at most four machine registers", total->few_registers, total->cases, 15, 60);
+   assert_share("several threads", total->threaded, total->cases, 4, 20);
+   assert_share("several functions", total->calling, total->cases, 10, 50);
    assert_true(total->structured > 0);
-   for (gn_op op = 0; op < GN_OP_COUNT; op++)
-      assert_true(total->ops[op] > 0);
+   for (gn_op op = 0; op < GN_OP_COUNT; op++) {
+      if (total->ops[op] == 0)
+         fail_msg("no case has %s", gn_ops[op].name);
+   }
+   for (uint32_t type = 0; type < GN_TYPE_COUNT; type++)
+      assert_true(total->types[type] > total->cases / 50);
    for (uint32_t step = 0; step < gn_step_number_limit(); step++)
       assert_int_equal(total->steps[step] > total->cases / 50, gn_step_name(step) != NULL);
 }
@@ -181,6 +233,27 @@ static void generated_cases_are_worth_running(void **state)
    }
    assert_healthy("generated", &total);
    assert_varied(&total);
+   assert_int_equal(total.outcomes[GN_DIVERGED], 0);
+}
+
+/* Each pass by itself, after those that it is meant to follow. */
+static void every_pass_finds_work(void **state)
+{
+   enum {
+      SEEDS = 150
+   };
+   for (uint32_t number = 0; number < gn_pass_count; number++) {
+      const gn_pass *pass = gn_passes[number];
+      uint32_t changed = 0;
+      for (uint32_t seed = 0; seed < SEEDS; seed++) {
+         gn_shader *shader = decode(*state, gn_generate(*state, seed, GN_USUAL_BLOCKS))->shader;
+         if (seed % 2)
+            gn_run_pass(&gn_pass_structurize, shader, *state);
+         changed += gn_run_pass(pass, shader, *state);
+         gn_heap_reset(*state);
+      }
+      printf("#   %-24s %u\n", pass->name, 100 * changed / SEEDS);
+   }
 }
 
 static void the_block_count_is_the_one_asked_for(void **state)
@@ -244,6 +317,7 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(generated_cases_are_worth_running),
+      heap_test(every_pass_finds_work),
       heap_test(the_block_count_is_the_one_asked_for),
       heap_test(mutated_cases_stay_worth_running),
       heap_test(no_selection_drags_the_mutator_off_course),

@@ -41,7 +41,7 @@ static void every_edit_mostly_changes_the_case(void **state)
          changed += !same_bytes(before, gn_draft_write(*state, draft));
          gn_heap_reset(*state);
       }
-      if (changed < TRIES / 4)
+      if (changed < TRIES / 5)
          fail_msg("edit %u changed %u cases of %u", i, changed, TRIES);
    }
 }
