@@ -5,8 +5,9 @@
 #include "backend/program.h"
 #include "ir/ir.h"
 
-/* Three registers are enough for the spill code of any program, and one if it has no vectors.
- * A limit that is too low for a program is raised. */
+/* Spill code takes the registers that it needs even under a lower limit: up to three, or one if
+ * there are no vectors. */
+#define GN_MOST_FILL_REGISTERS 3
 #define GN_MIN_REGISTER_LIMIT 1
 #define GN_MAX_REGISTER_LIMIT 16
 

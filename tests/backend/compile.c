@@ -35,6 +35,7 @@ static gn_program *check(gn_context *heap, const gn_shader *shader, uint32_t a, 
 
    for (unsigned i = 0; i < GN_COUNT_OF(limits); i++) {
       program = compile_checked(heap, shader, limits[i]);
+      assert_in_range(program->work_registers, 0, limits[i]);
       assert_true(assert_same_stores(heap, shader, program, &input, FUEL) > 0);
    }
    return program;

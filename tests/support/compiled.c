@@ -32,7 +32,7 @@ gn_program *compile_checked(gn_context *heap, const gn_shader *shader, uint32_t 
    compilation c = {heap, shader, register_limit, NULL};
 
    must_succeed(heap, compile, &c);
-   assert_in_range(c.program->work_registers, 0, register_limit);
+   assert_in_range(c.program->work_registers, 0, GN_MAX(register_limit, GN_MOST_FILL_REGISTERS));
    return c.program;
 }
 
