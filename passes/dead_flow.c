@@ -13,10 +13,6 @@
 #include "passes/pass.h"
 #include "passes/trip_count.h"
 
-enum {
-   MAX_TRIPS = 64
-};
-
 typedef struct {
    gn_link destination; /* if it is hollow; a return has the target GN_NONE */
    bool is_hollow;
@@ -132,10 +128,10 @@ static void judge_loop(judge *j, const gn_loops *loops, uint32_t loop)
    gn_link destination = {0};
    if (loops->items[loop].inner_count > 0 || !is_hollow_loop(j, loops, loop, &destination))
       return;
-   gn_trips trips = gn_count_trips(j->function, loop, MAX_TRIPS);
+   gn_trips trips = gn_prove_ending(j->function, loop);
    if (trips.count) {
       j->verdicts[loops->items[loop].header] = (verdict){destination, true};
-      j->only_edge[trips.block] = trips.exit;
+      j->only_edge[trips.block] = j->graph->first_edge[trips.block] + trips.exit_side;
    }
 }
 

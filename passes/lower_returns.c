@@ -62,7 +62,8 @@ static void translate(wrapper *w, gn_mark mark, gn_mark previous)
       if (previous == GN_MARK_LOOP)
          set_flag(w, false);
    } else if (mark == GN_MARK_RETURN) {
-      set_flag(w, true);
+      if (w->loops.count > 0)
+         set_flag(w, true);
       add_break(w);
    } else {
       add_mark(w, mark);

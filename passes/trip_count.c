@@ -8,6 +8,7 @@
 enum {
    MAX_TERMS = 16,
    MAX_TESTS = 16,
+   MAX_TRIPS_OF_PROOF = 64,
 };
 
 typedef struct {
@@ -25,23 +26,35 @@ typedef struct {
    unsigned count;
 } slice;
 
+static bool is_header_phi(const slice *s, const gn_instr *instr)
+{
+   return instr->op == GN_OP_PHI && instr->block->index == s->loops->items[s->loop].header;
+}
+
+/* What a phi of the header gets on all back edges, or on all others; NULL if that varies. */
+static const gn_instr *only_operand(const slice *s, const gn_instr *phi, bool on_back_edges)
+{
+   const gn_instr *only = NULL;
+   gn_foreach_operand(use, phi) {
+      if (gn_loop_holds(s->loops, s->loop, gn_use_block(s->function, use)) != on_back_edges)
+         continue;
+      if (only && only != use->value)
+         return NULL;
+      only = use->value;
+   }
+   return only;
+}
+
 /* Takes a phi of the header that starts as one constant and repeats with one value. */
 static bool describe_counter(const slice *s, term *counter)
 {
-   const gn_instr *phi = counter->instr, *first = NULL;
-   if (phi->op != GN_OP_PHI || phi->block->index != s->loops->items[s->loop].header)
-      return false;
-   gn_foreach_operand(use, phi) {
-      bool repeats = gn_loop_holds(s->loops, s->loop, gn_use_block(s->function, use));
-      const gn_instr **source = repeats ? &counter->repeated : &first;
-      if (*source && *source != use->value)
-         return false;
-      *source = use->value;
-   }
+   const gn_instr *phi = counter->instr;
+   const gn_instr *first = is_header_phi(s, phi) ? only_operand(s, phi, false) : NULL;
    if (!first || first->op != GN_OP_CONST)
       return false;
    counter->value = gn_const_lanes(first);
-   return true;
+   counter->repeated = only_operand(s, phi, true);
+   return counter->repeated != NULL;
 }
 
 /* Returns whether constants decide the value, and sets `place` to its term. */
@@ -124,33 +137,94 @@ static void find_outer_latches(const slice *s, const gn_dominance *dominance, ui
    latches[1] = dominance->preorder[last];
 }
 
-gn_trips gn_count_trips(gn_function *function, uint32_t loop, uint32_t limit)
+/* Lists the branches out of the loop that each trip must pass to repeat, and returns how many. */
+static unsigned find_tests(const slice *s, const gn_dominance *dominance, gn_trips *tests)
 {
-   const gn_graph *graph = function->graph;
-   const gn_dominance *dominance = gn_dominance_of(function);
-   slice s = {.function = function, .loops = gn_loops_of(function), .loop = loop};
-   uint32_t latches[2], tests = 0;
-   find_outer_latches(&s, dominance, latches);
-
-   gn_trips best = {0};
-   gn_foreach_loop_block(block, s.loops, loop)
+   const gn_graph *graph = s->function->graph;
+   uint32_t latches[2];
+   unsigned count = 0;
+   find_outer_latches(s, dominance, latches);
+   gn_foreach_loop_block(block, s->loops, s->loop)
    {
-      const gn_instr *test = gn_block_exit(function->blocks[block]);
-      if (s.loops->loop_of[block] != loop || tests == MAX_TESTS)
+      const gn_instr *exit = gn_block_exit(s->function->blocks[block]);
+      if (s->loops->loop_of[block] != s->loop || count == MAX_TESTS)
          break;
-      if (!test || test->op != GN_OP_BRANCH || !gn_dominates(dominance, block, latches[0]) ||
+      if (!exit || exit->op != GN_OP_BRANCH || !gn_dominates(dominance, block, latches[0]) ||
           !gn_dominates(dominance, block, latches[1]))
          continue;
-      uint32_t edge = graph->first_edge[block];
-      bool exits_if_true = !gn_loop_holds(s.loops, loop, graph->target[edge]);
-      if (!exits_if_true && gn_loop_holds(s.loops, loop, graph->target[edge + 1]))
-         continue;
-      tests++;
-      uint32_t count = first_trip_with(&s, gn_operand(test, 0), exits_if_true, limit);
-      if (count) {
-         best = (gn_trips){count, block, edge + exits_if_true, edge + !exits_if_true};
-         limit = count - 1;
+      for (uint32_t side = 0; side < 2; side++) {
+         if (!gn_loop_holds(s->loops, s->loop, gn_successors(graph, block)[side]))
+            tests[count++] = (gn_trips){.block = block, .exit_side = side};
+      }
+   }
+   return count;
+}
+
+static const gn_instr *condition_of(const gn_function *function, gn_trips test)
+{
+   return gn_operand(function->blocks[test.block]->last, 0);
+}
+
+gn_trips gn_count_trips(gn_function *function, uint32_t loop, uint32_t limit)
+{
+   slice s = {.function = function, .loops = gn_loops_of(function), .loop = loop};
+   gn_trips tests[MAX_TESTS], best = {0};
+   for (unsigned i = 0, count = find_tests(&s, gn_dominance_of(function), tests); i < count; i++) {
+      gn_trips test = tests[i];
+      test.count = first_trip_with(&s, condition_of(function, test), test.exit_side == 0, limit);
+      if (test.count) {
+         best = test;
+         limit = test.count - 1;
       }
    }
    return best;
+}
+
+/* ---- Loops that end, though nobody knows when ---- */
+
+/* What a scalar adds an odd constant to, or subtracts one from; otherwise NULL. */
+static const gn_instr *ahead_of_odd_step(const gn_instr *value)
+{
+   unsigned orders = value->op == GN_OP_IADD ? 2 : value->op == GN_OP_ISUB;
+   for (unsigned i = 0; i < orders; i++) {
+      const gn_instr *base = gn_operand(value, i), *step = gn_operand(value, !i);
+      if (step->op == GN_OP_CONST && step->type.lanes == 1 && gn_const_value(step) % 2)
+         return base;
+   }
+   return NULL;
+}
+
+/* A counter with an odd step takes every value of its width in time. */
+static bool takes_every_value(const slice *s, const gn_instr *value)
+{
+   const gn_instr *base = ahead_of_odd_step(value), *phi = base ? base : value;
+   const gn_instr *repeated = is_header_phi(s, phi) ? only_operand(s, phi, true) : NULL;
+   return phi->type.lanes == 1 && repeated && ahead_of_odd_step(repeated) == phi;
+}
+
+/* Whether it compares such a counter with a fixed bound, and is `wanted` when they meet. */
+static bool comes_to_be(const slice *s, const gn_instr *condition, bool wanted)
+{
+   const gn_op_info *info = &gn_ops[condition->op];
+   if (info->result != GN_SLOT_TRUTH || info->widths != GN_WIDTHS_INT ||
+       gn_evaluate(condition->op, 1, gn_operand(condition, 0)->type.bits, 0, 0, 0) != wanted)
+      return false;
+   for (unsigned i = 0; i < 2; i++) {
+      const gn_instr *bound = gn_operand(condition, !i);
+      if ((bound->op == GN_OP_CONST || !gn_loop_holds(s->loops, s->loop, bound->block->index)) &&
+          takes_every_value(s, gn_operand(condition, i)))
+         return true;
+   }
+   return false;
+}
+
+gn_trips gn_prove_ending(gn_function *function, uint32_t loop)
+{
+   slice s = {.function = function, .loops = gn_loops_of(function), .loop = loop};
+   gn_trips tests[MAX_TESTS];
+   for (unsigned i = 0, count = find_tests(&s, gn_dominance_of(function), tests); i < count; i++) {
+      if (comes_to_be(&s, condition_of(function, tests[i]), tests[i].exit_side == 0))
+         return (gn_trips){GN_NONE, tests[i].block, tests[i].exit_side};
+   }
+   return gn_count_trips(function, loop, MAX_TRIPS_OF_PROOF);
 }

@@ -108,8 +108,7 @@ static void connect_trip(gn_rewiring *draft, const choice *c, uint32_t first_cop
 {
    bool is_last = trip + 1 == c->trips.count;
    uint32_t header = block_in_trip(c, first_copy, trip, 0);
-   uint32_t side = (is_last ? c->trips.exit : c->trips.stay) -
-                   draft->function->graph->first_edge[c->trips.block];
+   uint32_t side = is_last ? c->trips.exit_side : !c->trips.exit_side;
    draft->blocks.items[header].block->hint = GN_HINT_NONE;
    for (uint32_t place = 0; place < c->loops->items[c->loop].block_count; place++) {
       uint32_t block = block_in_trip(c, first_copy, trip, place);

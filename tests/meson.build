@@ -47,6 +47,8 @@ unit_tests = [
   'ir/memory',
   'ir/text',
   'ir/validate',
+  'passes/calls_and_phis',
+  'passes/flow',
   'passes/flow_generated',
   'passes/generated',
   'passes/lanes',

@@ -167,10 +167,8 @@ static void passes_keep_their_promises_and_pass_the_oracles(void **state)
       }
       must_pass(*state, fuzz_case, NULL);
    }
-   for (size_t i = 1; i < count; i++) {
-      print_message("# %s changed %u programs\n", passes[i].pass->name, changes[i]);
+   for (size_t i = 0; i < count; i++)
       assert_int_not_equal(changes[i], 0);
-   }
 }
 
 static uint32_t count_branches(const gn_shader *shader)

@@ -7,6 +7,7 @@
 
 /* The text of a shader with two buffers. */
 #define GOTO_SHADER(body) "shader s\nbuffers 2\nfunction main {\n" body "}\n"
+#define STRUCTURED_SHADER(body) "shader s\nbuffers 2\nstructured function main {\n" body "}\n"
 
 /* The result must be valid, and differ exactly if the pass says so. */
 bool run_reshaping(gn_context *heap, const gn_pass *pass, gn_shader *shader);
