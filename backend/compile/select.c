@@ -102,7 +102,7 @@ static mir_instr by_rule(mir_code *code, const gn_instr *instr, rule chosen, mir
    if (shape == GN_SHAPE_REDUCTION) {
       /* The lanes that it lacks repeat its first. */
       lanes = GN_SWIZZLE_IDENTITY & ((1u << instr->variant * MIR_SELECTOR_BITS) - 1);
-      count = GN_LANES;
+      count = chosen.opcode == GN_ALU_FDOT3 ? instr->variant : GN_LANES;
    }
    result.form = chosen.form;
    result.sources[shape == GN_SHAPE_MOVE] = gn_mir_source(code, &instr->operands[0], lanes, count);
