@@ -16,8 +16,8 @@ enum {
    GRAFT_PERCENT = 15,
    TANGLE_PERCENT = 40,
    UNTANGLE_PERCENT = 12,
-   RETURN_PERCENT = 80,
-   RENEW_PERCENT = 22, /* edits wear out the conditions that make loops end */
+   WAY_OUT_PERCENT = 50,
+   RENEW_PERCENT = 15, /* edits wear out the conditions that make loops end */
    /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
     * that favours fast cases would breed it. */
    DEFINE_PERCENT = 75,
@@ -100,15 +100,6 @@ static void correct_size(gn_editor *editor)
    }
 }
 
-static bool has_return(const gn_sketch_function *function)
-{
-   for (uint32_t i = 0; i < function->dominance->reachable_count; i++) {
-      if (gn_successor_count(function->graph, function->dominance->order[i]) == 0)
-         return true;
-   }
-   return false;
-}
-
 static bool is_irreducible(const gn_sketch_function *function)
 {
    return gn_is_irreducible(function->graph, function->dominance);
@@ -128,8 +119,9 @@ static void correct_shape(gn_editor *editor)
 {
    gn_random *random = &editor->random;
    editor->function = editor->sketch->functions.items[0];
-   if (!has_return(editor->function) && gn_chance(random, RETURN_PERCENT))
-      gn_apply(editor, gn_add_return);
+   uint32_t old_registers = editor->function->registers.count;
+   if (gn_chance(random, WAY_OUT_PERCENT) && gn_add_way_out(editor))
+      gn_mend(editor, old_registers);
    if (is_irreducible(editor->function)) {
       if (gn_chance(random, UNTANGLE_PERCENT))
          gn_apply(editor, gn_untangle);

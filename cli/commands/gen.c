@@ -68,8 +68,7 @@ static int run(gn_context *context, int argc, char **argv)
    static const struct argp_option table[] = {
       {"count", KEY_COUNT, "N", 0, "How many cases (default 1)", 0},
       {"seed", KEY_SEED, "N", 0, "The same seed gives the same cases (default 0)", 0},
-      {"blocks", KEY_BLOCKS, "A-B", 0, "From A to B blocks in a program, or just A (default 4-16)",
-       0},
+      {"blocks", KEY_BLOCKS, "A-B", 0, "From A to B blocks in main, or just A (default 4-9)", 0},
       OUTPUT_OPTION("DIR", "Write each case to a file of its own in DIR"),
       {0},
    };

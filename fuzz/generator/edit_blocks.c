@@ -35,6 +35,30 @@ void gn_add_return(gn_editor *editor)
    maybe_store(editor, add_side_block(editor));
 }
 
+bool gn_add_way_out(gn_editor *editor)
+{
+   gn_sketch_function *function = editor->function;
+   const uint32_t *distance = gn_distances_to_return(function, function->graph);
+   gn_sketch_block *trapped = NULL, *end = NULL;
+   for (uint32_t rank = 0; rank < function->dominance->reachable_count; rank++) {
+      gn_sketch_block *block = function->blocks.items[function->dominance->order[rank]];
+      if (distance[block->index] == GN_NONE)
+         trapped = block;
+      else if (distance[block->index] == 0)
+         end = block;
+   }
+   if (!trapped)
+      return false;
+   if (!end) {
+      end = gn_sketch_add_block(function);
+      maybe_store(editor, end);
+   }
+   gn_link(editor, trapped, end);
+   /* The conditions ahead were made for a graph without this way. */
+   gn_renew_conditions(editor);
+   return true;
+}
+
 void gn_add_unreachable_block(gn_editor *editor)
 {
    gn_sketch_block *block = gn_sketch_add_block(editor->function);

@@ -169,6 +169,8 @@ void gn_end_body(gn_editor *editor);
 void gn_steer(gn_editor *editor);
 /* Takes a block's condition away, for gn_steer to make anew. */
 void gn_unsteer(gn_sketch_block *block);
+/* By block: the edges to the nearest return, or GN_NONE. */
+uint32_t *gn_distances_to_return(void *owner, const gn_graph *graph);
 /* Ends the cursor's block. */
 void gn_emit_branch(gn_editor *editor, gn_value condition);
 

@@ -2,15 +2,15 @@
 #include "fuzz/generator/edits.h"
 
 const gn_edit_info gn_edits[] = {
-   {gn_add_edge, GN_GROWS, 6},
-   {gn_add_case, GN_GROWS, 2},
-   {gn_add_loop, GN_GROWS, 6},
-   {gn_deepen_nest, GN_GROWS, 6},
-   {gn_add_loop_exit, GN_GROWS, 4},
+   {gn_add_edge, GN_GROWS, 3},
+   {gn_add_case, GN_GROWS, 1},
+   {gn_add_loop, GN_GROWS, 4},
+   {gn_deepen_nest, GN_GROWS, 9},
+   {gn_add_loop_exit, GN_GROWS, 3},
    {gn_add_loop_entry, GN_GROWS, 3},
    {gn_move_edge, GN_KEEPS, 5},
    {gn_swap_edges, GN_KEEPS, 1},
-   {gn_remove_edge, GN_SHRINKS, 4},
+   {gn_remove_edge, GN_SHRINKS, 8},
 
    {gn_add_endless_loop, GN_GROWS, 1},
    {gn_add_unreachable_block, GN_GROWS, 1},

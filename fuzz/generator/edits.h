@@ -39,6 +39,8 @@ gn_edit gn_remove_edge, gn_move_edge, gn_swap_edges, gn_untangle;
 gn_edit gn_add_endless_loop, gn_add_unreachable_block; /* each adds exactly one block */
 gn_edit gn_split_block, gn_split_edge, gn_add_return, gn_remove_block, gn_shuffle_blocks;
 gn_edit gn_change_hint, gn_renew_condition, gn_renew_conditions;
+/* Leads the last block that cannot come to a return to one. Returns whether there was any. */
+bool gn_add_way_out(gn_editor *editor);
 /* Moves some of the blocks of `donor`, which the editor's draft must own, into an edge. */
 void gn_graft_blocks(gn_editor *editor, gn_sketch_function *donor);
 

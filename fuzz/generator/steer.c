@@ -18,27 +18,27 @@ enum {
 
 typedef struct {
    gn_editor *editor;
-   uint32_t *distance; /* by block: edges to the nearest return, or GN_NONE */
+   uint32_t *distance; /* by block: to a return */
    int32_t *cycles;    /* by rank in reverse postorder: the retreating edges that span it */
    uint32_t dice;      /* a register, or GN_NONE */
    uint32_t counters;
 } steerer;
 
-static void measure_distances(steerer *state, gn_context *scratch)
+uint32_t *gn_distances_to_return(void *owner, const gn_graph *graph)
 {
-   const gn_graph *graph = state->editor->function->graph;
-   uint32_t *queue = gn_array_unset(scratch, uint32_t, graph->block_count), count = 0;
-   state->distance = gn_array_of_none(scratch, graph->block_count);
+   uint32_t *distance = gn_array_of_none(owner, graph->block_count);
+   uint32_t *queue = gn_array_unset(distance, uint32_t, graph->block_count), count = 0;
    for (uint32_t block = 0; block < graph->block_count; block++) {
       if (gn_successor_count(graph, block) == 0)
-         state->distance[queue[count++] = block] = 0;
+         distance[queue[count++] = block] = 0;
    }
    for (uint32_t i = 0; i < count; i++) {
       gn_foreach_predecessor(before, graph, queue[i]) {
-         if (state->distance[before] == GN_NONE)
-            state->distance[queue[count++] = before] = state->distance[queue[i]] + 1;
+         if (distance[before] == GN_NONE)
+            distance[queue[count++] = before] = distance[queue[i]] + 1;
       }
    }
+   return distance;
 }
 
 static void find_cycles(steerer *state, gn_context *scratch)
@@ -230,7 +230,7 @@ void gn_steer(gn_editor *editor)
    gn_sketch_settle_flow(editor->function);
    steerer state = {.editor = editor, .dice = GN_NONE};
    gn_context *scratch = gn_context_create(editor->sketch);
-   measure_distances(&state, scratch);
+   state.distance = gn_distances_to_return(scratch, editor->function->graph);
    find_cycles(&state, scratch);
    gn_foreach_sketch_block(block, editor->function) {
       if (lacks_condition(block))

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "fuzz/case_bytes.h"
@@ -22,16 +23,17 @@ static gn_case *through_bytes(gn_context *heap, const gn_case *fuzz_case)
 static void stored_bytes_keep_their_meaning(void **state)
 {
    static const char text[] = "gnarl 1\nschedule sweep midgard=3\n"
-                              "shader s\nbuffers 1\nfunction main {\nb0:\n"
+                              "shader s\nbuffers 1\nuniforms 2\nfunction main {\nb0:\n"
                               "%0 = const i32 1\nstore buffer0, %0, %0\nreturn\n}\n"
-                              "input\nbuffer 0 size 2: 7 0x100\n"
+                              "input\nbuffer 0 size 2: 7 0x100\nuniforms size 2: 5 6\n"
                               "input\nbuffer 0 size 3: 0 0 248\n";
    /* clang-format off */
    static const uint8_t bytes[] = {
       'g', 'n', 'c', 1,  0,
-      'g', 'n', 's', 1,  0,  1, 's',  1,  1,  0,  2,  0, 0, 1,  0, 8, 0, 0, 0,
+      'g', 'n', 's', 1,  2,  1, 's',  1,  2,  0, 0, 0,  1,
+      0,  0, 0, 0,  1,  0,  0,  2,  0, 0, 1,  0, 8, 0, 0, 0,
       2,  18, 0,  0, 3,
-      2,  2, 7, 249, 0, 1,  3, 0, 0, 248, 248,
+      2,  2, 7, 249, 0, 1,  2, 5, 6,  3, 0, 0, 248, 248,  0,
    };
    /* clang-format on */
    gn_case *expected = case_from(*state, text);
@@ -42,39 +44,46 @@ static void stored_bytes_keep_their_meaning(void **state)
    assert_memory_equal(encoded.items, bytes, sizeof(bytes));
 }
 
-static void operations_and_steps_keep_their_numbers(void **state)
+static void assert_numbered(const char *names, uint32_t number,
+                            uint32_t (*number_of)(const char *name, size_t length))
 {
-   static const char *const ops[] = {
-      "const", "undef",  "phi",  "branch", "switch", "read", "write", "load", "store",
-      "mov",   "select", "not",  "and",    "or",     "xor",  "iadd",  "isub", "imul",
-      "ineg",  "iabs",   "imin", "imax",   "umin",   "umax", "shl",   "ishr", "ushr",
-      "clz",   "ieq",    "ine",  "ilt",    "ile",    "ult",  "ule",
-   };
-   static const char *const steps[] = {
-      "midgard",
-      "clone",
-      "text",
-      "binary",
-      "borrow-info",
-      [16] = "structurize",
-      "structurize-dispatch",
-      "sweep",
-      "dce",
-      "to-ssa",
-      "from-ssa",
-      "copy-prop",
-      "remove-phis",
-      "fold",
-      "cse",
-      "cleanup",
-   };
+   for (size_t length; (length = strcspn(names, " ")); names += length + 1)
+      assert_int_equal(number_of(names, length), number++);
+}
+
+static uint32_t op_number(const char *name, size_t length)
+{
+   return gn_op_named(name, length);
+}
+
+static uint32_t type_number(const char *name, size_t length)
+{
+   return gn_type_number(gn_type_named(name, length));
+}
+
+static void operations_types_and_steps_keep_their_numbers(void **state)
+{
+   static const char ops[] =
+      "const undef phi branch switch read write load store mov select not and or xor iadd isub "
+      "imul ineg iabs imin imax umin umax shl ishr ushr clz ieq ine ilt ile ult ule vec "
+      "iadd_sat uadd_sat isub_sat usub_sat imul_high umul_high all_equal any_differ zext sext "
+      "i2f u2f f2i f2u f2f fadd fmul fneg fabs fsat fmin fmax ffloor fceil ftrunc fround fdot "
+      "frcp fsqrt frsqrt fexp2 flog2 fsinpi fcospi feq fne flt fle read_at write_at load_local "
+      "store_local load_global store_global load_uniform load_data parameter result call print "
+      "local_id group_id global_id barrier atomic atomic_global ";
+   static const char passes[] =
+      "structurize structurize-dispatch sweep dce to-ssa from-ssa copy-prop remove-phis fold "
+      "cse cleanup inline lower-returns dead-flow if-to-select unroll loop-closed-ssa "
+      "repair-ssa algebraic algebraic-inexact vars-to-ssa remove-variables gather-info ";
    (void)state;
-   for (uint32_t op = 0; op < GN_COUNT_OF(ops); op++)
-      assert_int_equal(gn_op_named(ops[op], strlen(ops[op])), op);
-   for (uint32_t step = 0; step < GN_COUNT_OF(steps); step++) {
-      if (steps[step])
-         assert_int_equal(gn_step_named(steps[step], strlen(steps[step])), step);
-   }
+   assert_numbered(ops, 0, op_number);
+   assert_numbered(
+      "i32 bool i8 i16 i64 i32x2 boolx2 i8x2 i16x2 i64x2 i32x3 boolx3 i8x3 i16x3 i64x3 "
+      "i32x4 boolx4 i8x4 i16x4 i64x4 ",
+      0, type_number);
+   assert_numbered("midgard clone text binary borrow-info thorough fail-once fail-from ", 0,
+                   gn_step_named);
+   assert_numbered(passes, 16, gn_step_named);
 }
 
 static void only_doubtful_indices_are_masked(void **state)
@@ -100,6 +109,50 @@ static void only_doubtful_indices_are_masked(void **state)
                     "%3 = const i32 2\n%4 = umin i32 %safe, %3\n"
                     "store buffer1, %4, %y\n"
                     "return\n}\n");
+}
+
+static void every_kind_of_index_is_kept_in_range(void **state)
+{
+   static const char heading[] = "shader s\nbuffers 1\nuniforms %u\nthreads 3 1 1\ndata 1 2\n"
+                                 "function main {\nlocal v0 i8[2][2]\nregister r0 i16[3]\nb0:\n"
+                                 "%%id = local_id i32 axis0\n%%x = load i32 buffer0, %%id\n%s"
+                                 "return\n}\n%s";
+   char before[1024], after[1024];
+   snprintf(before, sizeof(before), heading, 0,
+            "%a = load i16x3 buffer0, %x\n"
+            "%b = load_uniform i64 %id\n"
+            "%c = load_data i8 %x\n"
+            "%d = load_local i8 v0, %x\n"
+            "%e = read_at i16 r0, %id\n",
+            "input\nbuffer 0 size 4:\n");
+   snprintf(after, sizeof(after), heading, 2,
+            "%1 = const i32 5\n%2 = umin i32 %x, %1\n%a = load i16x3 buffer0, %2\n"
+            "%3 = const i32 0\n%4 = and i32 %id, %3\n%b = load_uniform i64 %4\n"
+            "%5 = const i32 7\n%6 = and i32 %x, %5\n%c = load_data i8 %6\n"
+            "%7 = const i32 3\n%8 = and i32 %x, %7\n%d = load_local i8 v0, %8\n"
+            "%e = read_at i16 r0, %id\n",
+            "");
+   assert_prints_as(*state, through_bytes(*state, case_from(*state, before))->shader, after);
+}
+
+static void a_few_bytes_cannot_stand_for_much_work(void **state)
+{
+   enum {
+      FUNCTIONS = 40
+   };
+   char text[FUNCTIONS * 100], *end = text;
+   end = stpcpy(end, "shader s\nthreads 64 1 1\ngroups 1 64 1\nprivate g0 i64x4[256][256]\n");
+   for (unsigned i = 1; i < FUNCTIONS; i++)
+      end +=
+         sprintf(end, "function main {\nb0:\ncall function%u\ncall function%u\nreturn\n}\n", i, i);
+   stpcpy(end, "function last {\nb0:\nreturn\n}\n");
+
+   gn_case *limited = through_bytes(*state, case_from(*state, text));
+   assert_int_equal(gn_thread_count(limited->shader->info), 64);
+   assert_int_equal(gn_element_count(limited->shader->globals.items[0]), 1);
+   gn_execution *run = gn_interpret(*state, limited->shader, limited->inputs.items, 1 << 20);
+   assert_int_equal(run->outcome, GN_FINISHED);
+   assert_in_range(run->fuel_used / 64, 1, GN_MAX_DRAFT_INLINING * 3 * FUNCTIONS);
 }
 
 static void assert_sound(gn_context *heap, const uint8_t *bytes, size_t size)
@@ -142,8 +195,10 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(stored_bytes_keep_their_meaning),
-      heap_test(operations_and_steps_keep_their_numbers),
+      heap_test(operations_types_and_steps_keep_their_numbers),
       heap_test(only_doubtful_indices_are_masked),
+      heap_test(every_kind_of_index_is_kept_in_range),
+      heap_test(a_few_bytes_cannot_stand_for_much_work),
       heap_test(any_bytes_give_a_sound_case),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);

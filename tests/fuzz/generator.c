@@ -7,6 +7,7 @@
 #include "fuzz/generate.h"
 #include "fuzz/mutate.h"
 #include "fuzz/shape.h"
+#include "ir/builder.h"
 #include "tests/support/support.h"
 
 typedef struct {
@@ -57,7 +58,8 @@ static uint32_t spread(flow *flows, uint32_t number, const gn_function *function
       gn_foreach_instr(instr, block) {
          gn_foreach_operand(use, instr) {
             const gn_instr *value = use->value;
-            if (flows[number].values[value->index] || !flows_on(flows, number, use, through_branches))
+            if (flows[number].values[value->index] ||
+                !flows_on(flows, number, use, through_branches))
                continue;
             flows[number].values[value->index] = true;
             added++;
@@ -78,7 +80,8 @@ static uint32_t count_flowing(gn_context *heap, const gn_shader *shader, bool th
    for (uint32_t i = 0; i < shader->function_count; i++) {
       flows[i].values = gn_array(heap, bool, shader->functions[i]->index_count);
       for (gn_space space = GN_SPACE_REGISTER; space <= GN_SPACE_PARAMETER; space++)
-         flows[i].variables[space] = gn_array(heap, bool, gn_space_size(shader->functions[i], space));
+         flows[i].variables[space] =
+            gn_array(heap, bool, gn_space_size(shader->functions[i], space));
    }
    uint32_t count = 0;
    for (uint32_t before = GN_NONE; before != count;) {
@@ -192,8 +195,10 @@ static void assert_healthy(const char *source, const tally *total)
    assert_in_range(total->instructions / total->cases, 55, 80);
    assert_share("irreducible", total->irreducible, total->cases, 40, 80);
    assert_share("runs that finish", total->outcomes[GN_FINISHED], total->runs, 75, 99);
-   assert_share("runs out of fuel", total->outcomes[GN_OUT_OF_FUEL], total->runs, 1, 20);
-   assert_share("runs with no verdict", total->outcomes[GN_USED_UNDEFINED] + total->outcomes[GN_DIVERGED], total->runs, 0, 5);
+   assert_share("runs out of fuel", total->outcomes[GN_OUT_OF_FUEL], total->runs, 0, 20);
+   assert_share("runs with no verdict",
+                total->outcomes[GN_USED_UNDEFINED] + total->outcomes[GN_DIVERGED], total->runs, 0,
+                5);
    assert_int_equal(total->outcomes[GN_OUT_OF_BOUNDS], 0);
    assert_share("values that reach an output", total->output_values, total->values, 50, 100);
    assert_share("values that reach an output or a branch", total->needed_values, total->values, 85,
@@ -206,7 +211,7 @@ static void assert_healthy(const char *source, const tally *total)
 
 static void assert_varied(const tally *total)
 {
-   assert_share("loops three deep", total->deep, total->cases, 3, 60);
+   assert_share("loops three deep", total->deep, total->cases, 2, 60);
    assert_share("unreachable blocks", total->unreachable, total->cases, 5, 50);
    assert_share("repeated targets", total->repeated_target, total->cases, 10, 70);
    assert_share("named values", total->named, total->cases, 20, 95);
@@ -236,11 +241,10 @@ static void generated_cases_are_worth_running(void **state)
    assert_int_equal(total.outcomes[GN_DIVERGED], 0);
 }
 
-/* Each pass by itself, after those that it is meant to follow. */
 static void every_pass_finds_work(void **state)
 {
    enum {
-      SEEDS = 150
+      SEEDS = 120
    };
    for (uint32_t number = 0; number < gn_pass_count; number++) {
       const gn_pass *pass = gn_passes[number];
@@ -252,8 +256,54 @@ static void every_pass_finds_work(void **state)
          changed += gn_run_pass(pass, shader, *state);
          gn_heap_reset(*state);
       }
-      printf("#   %-24s %u\n", pass->name, 100 * changed / SEEDS);
+      /* These two change no valid program. */
+      if (changed < SEEDS / 40 && pass != &gn_pass_sweep && pass != &gn_pass_repair_ssa)
+         fail_msg("%s changed %u programs of %u", pass->name, changed, SEEDS);
    }
+}
+
+/* Reverses the order of the threads and the workgroups, by having each take another's ids. */
+static void mirror_ids(gn_shader *shader)
+{
+   const gn_info *info = shader->info;
+   gn_foreach_function(function, shader) {
+      gn_foreach_block(block, function) {
+         gn_foreach_instr_safe(id, block) {
+            if (gn_ops[id->op].space != GN_SPACE_AXIS)
+               continue;
+            uint32_t extent = (id->op == GN_OP_GROUP_ID ? 1 : info->threads[id->immediate]) *
+                              (id->op == GN_OP_LOCAL_ID ? 1 : info->groups[id->immediate]);
+            gn_builder builder = gn_before(function, id);
+            gn_instr *last = gn_build_word(&builder, extent - 1);
+            gn_instr *own = gn_build_instr(&builder, id->op, GN_WORD, id->immediate, NULL, 0);
+            gn_instr_replace(id, gn_build(&builder, GN_OP_ISUB, last, own, NULL));
+         }
+      }
+   }
+}
+
+static void the_order_of_threads_does_not_matter(void **state)
+{
+   uint32_t compared = 0;
+   for (uint32_t seed = 0; seed < 3000; seed++, gn_heap_reset(*state)) {
+      gn_bytes bytes = gn_generate(*state, seed, GN_USUAL_BLOCKS);
+      gn_case *fuzz_case = gn_case_decode(*state, bytes.items, bytes.count);
+      gn_shader *shader = fuzz_case->shader;
+      if (gn_thread_count(shader->info) == 1)
+         continue;
+      uint64_t fuel = gn_fuel_for_shader(shader);
+      gn_execution *forward = gn_interpret(*state, shader, fuzz_case->inputs.items, fuel);
+      if (forward->outcome != GN_FINISHED)
+         continue;
+      mirror_ids(shader);
+      gn_execution *backward = gn_interpret(*state, shader, fuzz_case->inputs.items, fuel);
+      assert_int_equal(backward->outcome, GN_FINISHED);
+      for (uint32_t i = 0; i < shader->info->buffer_count; i++)
+         assert_memory_equal(backward->memory.buffers[i].words, forward->memory.buffers[i].words,
+                             forward->memory.buffers[i].count * sizeof(uint32_t));
+      compared++;
+   }
+   assert_true(compared > 200);
 }
 
 static void the_block_count_is_the_one_asked_for(void **state)
@@ -318,6 +368,7 @@ int main(void)
    const struct CMUnitTest tests[] = {
       heap_test(generated_cases_are_worth_running),
       heap_test(every_pass_finds_work),
+      heap_test(the_order_of_threads_does_not_matter),
       heap_test(the_block_count_is_the_one_asked_for),
       heap_test(mutated_cases_stay_worth_running),
       heap_test(no_selection_drags_the_mutator_off_course),

@@ -5,6 +5,10 @@
 #include "ir/formats/binary.h"
 #include "tests/support/support.h"
 
+enum {
+   MAX_SAMPLE = 1024
+};
+
 /* Stored corpora depend on this pair. It may be added to, but never changed. */
 static const char frozen_text[] = "shader s\nbuffers 2\nfunction main {\n"
                                   "   register r0 bool\n"
@@ -26,11 +30,12 @@ static const char frozen_text[] = "shader s\nbuffers 2\nfunction main {\n"
                                   "}\n";
 /* clang-format off */
 static const uint8_t frozen_bytes[] = {
-   'g', 'n', 's', 1,  1,  1, 's',  2,  1, 1,  4,
-   1, 2,        3,  2, 0, 1, 'k', 250, 0x45, 0x23, 0x01,  1, 1, 1,  0, 6, 0, 0,
-   0,           1,  0, 8, 1, 2, 0,
-   3, 2, 1, 1,  3,  0, 2, 3, 0, 0, 0,  0, 16, 0, 1,  0, 4, 0,
-   2, 2, 3,     2,  0, 5, 0,  0, 3, 0,
+   'g', 'n', 's', 1,  0,  1, 's',  2,  0, 0, 0,  1,
+   0,  0, 0,  1, 0, 1,  4,
+   0,  1, 2,        3,  2, 0, 1, 'k', 250, 0x45, 0x23, 0x01,  1, 1, 1,  1, 6, 1, 0, 0,
+   0,  0,           1,  0, 8, 1, 2, 0,
+   0,  3, 2, 1, 1,  3,  0, 2, 3, 0, 0, 0,  0, 16, 0, 1,  0, 4, 0,
+   0,  2, 2, 3,     2,  1, 5, 1, 0,  0, 3, 0,
 };
 /* clang-format on */
 
@@ -50,10 +55,11 @@ static const char frozen_tree_text[] = "shader \"\"\nstructured function main {\
                                        "}\n";
 /* clang-format off */
 static const uint8_t frozen_tree_bytes[] = {
-   'g', 'n', 's', 1,  2,  0,  0,  11, 0, 5, 0, 2, 7, 3, 8, 4, 6, 0, 9,  3,
-   1, 1,     1,  1, 0, 1, 1,
-   2, 1, 2,  1,  0, 3, 0,
-   0,        0,
+   'g', 'n', 's', 1,  0,  0,  0,  0, 0, 0,  1,
+   2,  0, 0, 0,  11, 0, 5, 0, 2, 7, 3, 8, 4, 6, 0, 9,  3,
+   0,  1, 1,     1,  1, 0, 1, 1,
+   0,  2, 1, 2,  1,  0, 3, 0,
+   0,  0,        0,
 };
 /* clang-format on */
 
@@ -83,6 +89,14 @@ static void stored_bytes_keep_their_meaning(void **state)
 {
    assert_same_program(*state, frozen_text, frozen_bytes, sizeof(frozen_bytes));
    assert_same_program(*state, frozen_tree_text, frozen_tree_bytes, sizeof(frozen_tree_bytes));
+
+   /* This pair has every optional field, and is frozen too. */
+   size_t size;
+   const char *text =
+      read_file(*state, source_path(*state, "corpus/formats/declarations.gnarl"), NULL);
+   const char *bytes =
+      read_file(*state, source_path(*state, "corpus/formats/declarations.raw"), &size);
+   assert_same_program(*state, text, (const uint8_t *)bytes, size);
 }
 
 static void numbers_of_every_width_read_back(void **state)
@@ -99,13 +113,24 @@ static void numbers_of_every_width_read_back(void **state)
    }
 }
 
+static size_t initial_values(const gn_variables *list)
+{
+   size_t size = list->count;
+   gn_foreach(variable, list)
+      size += (*variable)->initializer ? gn_element_count(*variable) : 0;
+   return size;
+}
+
 static size_t size_of(const gn_shader *shader)
 {
-   const gn_function *function = shader->main;
-   size_t size = function->graph->block_count + function->graph->edge_count;
-   gn_foreach_block(block, function) {
-      gn_foreach_instr(instr, block)
-         size += 1 + instr->operand_count;
+   size_t size = initial_values(&shader->globals) + shader->constant_words + shader->format_count;
+   gn_foreach_function(function, shader) {
+      size += function->graph->block_count + function->graph->edge_count;
+      size += initial_values(&function->locals) + function->register_count;
+      gn_foreach_block(block, function) {
+         gn_foreach_instr(instr, block)
+            size += 1 + instr->operand_count;
+      }
    }
    return size;
 }
@@ -138,11 +163,12 @@ static void any_bytes_give_a_valid_shader(void **state)
 
 static void assert_survives_damage(gn_context *heap, const uint8_t *sample, size_t size)
 {
-   uint8_t bytes[sizeof(frozen_bytes)];
+   uint8_t bytes[MAX_SAMPLE];
+   assert_in_range(size, 1, sizeof(bytes));
    for (size_t place = 0; place < size; place++) {
       assert_decodes(heap, sample, place);
       memcpy(bytes, sample, size);
-      for (unsigned byte = 0; byte < 256; byte += byte < GN_OP_COUNT || byte > 244 ? 1 : 15) {
+      for (unsigned byte = 0; byte < 256; byte += byte < 4 || byte > 252 ? 1 : 7 + place % 7) {
          bytes[place] = byte;
          assert_decodes(heap, bytes, size);
       }
@@ -153,6 +179,11 @@ static void damaged_bytes_give_a_valid_shader(void **state)
 {
    assert_survives_damage(*state, frozen_bytes, sizeof(frozen_bytes));
    assert_survives_damage(*state, frozen_tree_bytes, sizeof(frozen_tree_bytes));
+
+   gn_context *other_heap = gn_heap_create(GN_HEAP_CHECKED);
+   gn_bytes bytes = encode(other_heap, shader_from(other_heap, every_feature));
+   assert_survives_damage(*state, bytes.items, bytes.count);
+   gn_heap_destroy(other_heap);
 }
 
 static void phis_without_operands_do_not_square_the_size(void **state)
@@ -160,12 +191,16 @@ static void phis_without_operands_do_not_square_the_size(void **state)
    enum {
       COUNT = 200
    };
-   const uint8_t start[] = {'g', 'n', 's', 1, 0, 0, 0, COUNT + 2, 1, 1, 0, 0, COUNT};
-   const uint8_t phi[] = {0, GN_OP_PHI, 0}, predecessor[] = {1, 1, 0};
+   const uint8_t start[] = {'g', 'n', 's', 1, [10] = 1, [15] = COUNT + 2, 0, 1, 1, 0, 0, 0, COUNT};
+   const uint8_t phi[] = {0, GN_OP_PHI, 0}, predecessor[] = {0, 1, 1, 0};
    uint8_t bytes[sizeof(start) + COUNT * (sizeof(phi) + sizeof(predecessor))];
    uint8_t *end = mempcpy(bytes, start, sizeof(start));
-   for (unsigned i = 0; i < 2 * COUNT; i++)
-      end = mempcpy(end, i < COUNT ? phi : predecessor, sizeof(phi));
+   for (unsigned i = 0; i < COUNT; i++)
+      end = mempcpy(end, phi, sizeof(phi));
+   for (unsigned i = 0; i < COUNT; i++)
+      end = mempcpy(end, predecessor, sizeof(predecessor));
+   const gn_graph *graph = gn_shader_decode(*state, bytes, sizeof(bytes))->main->graph;
+   assert_int_equal(gn_predecessor_count(graph, 1), COUNT + 1);
    assert_decodes(*state, bytes, sizeof(bytes));
 }
 
