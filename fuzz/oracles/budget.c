@@ -11,8 +11,9 @@
 enum {
    BYTES_PER_UNIT = 64,
    FREE_UNITS = 128,
-   ALLOCATIONS_PER_UNIT = 32,
-   PEAK_BYTES_PER_UNIT = 4096,
+   /* About ten times the most that generated cases need, which is in the backend. */
+   ALLOCATIONS_PER_UNIT = 16,
+   PEAK_BYTES_PER_UNIT = 2048,
 };
 
 static uint64_t elements_of(const gn_variables *variables)
