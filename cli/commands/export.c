@@ -8,6 +8,7 @@
 #include "cli/options.h"
 #include "cli/system/output.h"
 #include "fuzz/export/case_vector.h"
+#include "fuzz/round_trip.h"
 #include "ir/formats/export.h"
 #include "ir/memory/map.h"
 
@@ -91,17 +92,31 @@ static void append_to_output(gn_context *scratch, const program *item, void *dat
    check_output(options->out);
 }
 
+typedef struct {
+   const gn_export_format *format;
+   const program *item;
+   const char *stem;
+} own_file;
+
+static void print_own_file(FILE *out, const void *subject, gn_context *scratch)
+{
+   const own_file *file = subject;
+   if (file->format == &vector_format)
+      write_vector(scratch, file->item, file->stem, out);
+   else
+      gn_export(gn_exporter_create(scratch, file->format, out),
+                file->item->loaded.fuzz_case->shader, scratch);
+}
+
+/* The text comes first, since a program that is refused must leave no file open. */
 static void write_own_file(gn_context *scratch, const program *item, void *data)
 {
    const export_options *options = data;
-   char *stem = file_stem(scratch, item->name, options->stem_uses);
-   output *out = open_output(scratch, text_of(scratch, "%s/%s.%s", options->shared.output, stem,
-                                              options->format->extension));
-   if (options->format == &vector_format)
-      write_vector(scratch, item, stem, out->stream);
-   else
-      gn_export(gn_exporter_create(scratch, options->format, out->stream),
-                item->loaded.fuzz_case->shader, scratch);
+   own_file file = {options->format, item, file_stem(scratch, item->name, options->stem_uses)};
+   gn_text text = gn_printed(scratch, print_own_file, &file);
+   output *out = open_output(scratch, text_of(scratch, "%s/%s.%s", options->shared.output,
+                                              file.stem, options->format->extension));
+   fwrite(text.chars, 1, text.size, out->stream);
    close_output(out);
 }
 

@@ -164,6 +164,7 @@ static void for_each_lane(writer *c, const char *template, const gn_instr *value
       gn_write_statement(
          scalars, template,
          (gn_term[]){gn_lane_term(scalars, value, lane), gn_lane_term(scalars, other, lane)}, 2);
+   gn_forget_terms(scalars);
 }
 
 static void feed_phis(writer *c, const gn_block *block)

@@ -185,7 +185,8 @@ static bool writes_first_buffer(const gn_shader *shader)
 gn_scalars gn_scalars_start(FILE *out, const gn_language *language, const gn_shader *shader,
                             const char *symbol, gn_context *scratch)
 {
-   gn_scalars w = {out, language, shader, symbol, .scratch = scratch};
+   gn_scalars w = {out,    language,           shader,
+                   symbol, .scratch = scratch, .terms = gn_context_create(scratch)};
    w.in_and_out = language->is_c && shader->info->buffer_count == 2 && !writes_first_buffer(shader);
    w.global_words = gn_array(scratch, uint32_t, shader->globals.count + 1);
 
@@ -425,8 +426,6 @@ void gn_write_instr(gn_scalars *w, const gn_instr *instr)
 {
    gn_space space = gn_ops[instr->op].space;
    bool is_literal = instr->op == GN_OP_CONST || instr->op == GN_OP_UNDEF;
-   gn_context *outer = w->scratch;
-   w->scratch = gn_context_create(outer);
 
    if (instr->op == GN_OP_CALL) {
       write_call(w, instr);
@@ -439,6 +438,5 @@ void gn_write_instr(gn_scalars *w, const gn_instr *instr)
       for (unsigned lane = 0; lane < instr->type.lanes; lane++)
          gn_write_assignment(w, gn_lane_term(w, instr, lane), result_lane(w, instr, lane));
    }
-   gn_free(w->scratch);
-   w->scratch = outer;
+   gn_forget_terms(w);
 }

@@ -46,7 +46,7 @@ typedef struct {
    const gn_language *language;
    const gn_shader *shader;
    const char *symbol;
-   gn_context *scratch;
+   gn_context *scratch, *terms;
    unsigned indent; /* of each line; the language's to set */
 
    const gn_function *function;
@@ -72,6 +72,8 @@ void gn_write_instr(gn_scalars *writer, const gn_instr *instr);
 
 __attribute__((format(printf, 3, 4))) gn_term gn_term_of(const gn_scalars *writer, unsigned bits,
                                                          const char *format, ...);
+/* Frees all terms so far, as gn_write_instr does too. */
+void gn_forget_terms(gn_scalars *writer);
 gn_term gn_literal(const gn_scalars *writer, unsigned bits, uint64_t value);
 gn_term gn_lane_term(const gn_scalars *writer, const gn_instr *value, unsigned lane);
 /* The same value, fit to be used more than once. */

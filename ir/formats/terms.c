@@ -1,7 +1,6 @@
 /* A term is written out only when it is used, so the last one of a chain takes the name of the
  * value that it computes.
  */
-#include <inttypes.h>
 #include <string.h>
 
 #include "ir/formats/scalars.h"
@@ -13,26 +12,56 @@ enum {
 
 typedef GN_VECTOR(char) characters;
 
+static void append(const gn_scalars *writer, characters *line, const char *text)
+{
+   for (; *text; text++)
+      gn_push(writer->terms, line, *text);
+}
+
+/* This runs several times for each instruction, and is far quicker than printf. */
+static void append_number(const gn_scalars *writer, characters *line, uint64_t number)
+{
+   uint64_t power = 1;
+   while (number / power >= 10)
+      power *= 10;
+   for (; power > 0; power /= 10)
+      gn_push(writer->terms, line, (char)('0' + number / power % 10));
+}
+
+static gn_term numbered(const gn_scalars *writer, unsigned bits, const char *prefix,
+                        uint64_t number, const char *suffix)
+{
+   characters text = {0};
+   append(writer, &text, prefix);
+   append_number(writer, &text, number);
+   append(writer, &text, suffix);
+   gn_push(writer->terms, &text, '\0');
+   return (gn_term){text.items, bits, false};
+}
+
 gn_term gn_term_of(const gn_scalars *writer, unsigned bits, const char *format, ...)
 {
-   char start[64];
    va_list arguments;
    va_start(arguments, format);
-   size_t size = (size_t)vsnprintf(start, sizeof(start), format, arguments) + 1;
+   size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
    va_end(arguments);
-   if (size <= sizeof(start))
-      return (gn_term){gn_copy(writer->scratch, GN_KIND_STRING, start, size), bits, false};
 
-   char *text = gn_alloc_unset(writer->scratch, GN_KIND_STRING, size);
+   char *text = gn_alloc_unset(writer->terms, GN_KIND_STRING, size);
    va_start(arguments, format);
    vsnprintf(text, size, format, arguments);
    va_end(arguments);
    return (gn_term){text, bits, false};
 }
 
+void gn_forget_terms(gn_scalars *writer)
+{
+   gn_free(writer->terms);
+   writer->terms = gn_context_create(writer->scratch);
+}
+
 gn_term gn_literal(const gn_scalars *writer, unsigned bits, uint64_t value)
 {
-   return gn_term_of(writer, bits, "%" PRIu64 "%s", value, writer->language->literal_suffix);
+   return numbered(writer, bits, "", value, writer->language->literal_suffix);
 }
 
 gn_term gn_lane_term(const gn_scalars *writer, const gn_instr *value, unsigned lane)
@@ -40,8 +69,8 @@ gn_term gn_lane_term(const gn_scalars *writer, const gn_instr *value, unsigned l
    unsigned bits = value->type.bits;
    if (!writer->language->is_c && (value->op == GN_OP_CONST || value->op == GN_OP_UNDEF))
       return gn_literal(writer, bits, value->op == GN_OP_CONST ? gn_const_lane(value, lane) : 0);
-   return gn_term_of(writer, bits, "%s%u%.*s", writer->language->sigil,
-                     writer->numbers[value->index], value->type.lanes > 1, &GN_LANE_LETTERS[lane]);
+   return numbered(writer, bits, writer->language->sigil, writer->numbers[value->index],
+                   value->type.lanes > 1 ? (char[]){GN_LANE_LETTERS[lane], '\0'} : "");
 }
 
 static void write_definition(const gn_scalars *writer, gn_term name, gn_term compound)
@@ -56,7 +85,7 @@ gn_term gn_settled(gn_scalars *writer, gn_term term)
       return term;
    if (writer->language->is_c)
       return gn_term_of(writer, term.bits, "(%s)", term.text);
-   gn_term name = gn_term_of(writer, term.bits, "%%t%u", writer->name_count++);
+   gn_term name = numbered(writer, term.bits, "%t", writer->name_count++, "");
    write_definition(writer, name, term);
    return name;
 }
@@ -75,12 +104,6 @@ static uint64_t number_for(const gn_scalars *writer, char letter, unsigned bits,
    }
 }
 
-static void append(const gn_scalars *writer, characters *line, const char *text)
-{
-   for (; *text; text++)
-      gn_push(writer->scratch, line, *text);
-}
-
 gn_term gn_fill(gn_scalars *writer, const char *template, unsigned bits, const gn_term *operands,
                 unsigned count)
 {
@@ -94,16 +117,15 @@ gn_term gn_fill(gn_scalars *writer, const char *template, unsigned bits, const g
          fprintf(writer->out, "%*s%.*s\n", writer->indent, "", line.count, line.items);
          line.count = 0;
       } else if (*at != '$') {
-         gn_push(writer->scratch, &line, *at);
+         gn_push(writer->terms, &line, *at);
       } else if (*++at <= '9') {
          append(writer, &line, settled[*at - '0'].text);
       } else {
-         uint64_t number = number_for(writer, *at, bits, operands[count - 1].bits);
-         append(writer, &line, gn_term_of(writer, 0, "%" PRIu64, number).text);
+         append_number(writer, &line, number_for(writer, *at, bits, operands[count - 1].bits));
       }
    }
    writer->name_count += strstr(template, "$t") != NULL;
-   gn_push(writer->scratch, &line, '\0');
+   gn_push(writer->terms, &line, '\0');
    return (gn_term){line.items, bits, true};
 }
 
