@@ -7,6 +7,7 @@
 #include "backend/compile/bundle.h"
 #include "backend/compile/prepare.h"
 #include "ir/clone.h"
+#include "ir/rewire.h"
 #include "passes/pass.h"
 
 typedef struct {
@@ -17,6 +18,14 @@ typedef struct {
    uint32_t spill_count, slot_count;
 } compilation;
 
+static void drop_unreachable_blocks(gn_function *function, gn_context *scratch)
+{
+   if (gn_dominance_of(function)->reachable_count < function->graph->block_count) {
+      gn_rewiring draft = gn_rewire_begin(function, scratch);
+      gn_rewire_finish(&draft, NULL);
+   }
+}
+
 static mir_code *selected_code(compilation *c, gn_context *stage)
 {
    gn_context *scratch = gn_context_create(stage);
@@ -24,6 +33,7 @@ static mir_code *selected_code(compilation *c, gn_context *stage)
 
    if (shader->function_count > 1)
       gn_run_pass(&gn_pass_inline, shader, scratch);
+   drop_unreachable_blocks(shader->main, scratch);
    if (shader->main->locals.count)
       gn_run_pass(&gn_pass_vars_to_ssa, shader, scratch);
    if (shader->main->register_count)

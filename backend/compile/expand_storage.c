@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "backend/compile/prepare.h"
+#include "ir/rewire.h"
 
 enum {
    LONGEST_STRAIGHT_SETUP = 4 * GN_LANES, /* words; any more are stored by a loop */
@@ -167,36 +168,12 @@ static void expand(expander *e, gn_instr *instr)
    }
 }
 
-/* Puts a new entry and then `count` blocks, each a loop of its own, ahead of the others. */
-static void prepend_loops(const expander *e, uint32_t count)
-{
-   const gn_graph *old = e->function->graph;
-   uint32_t added = count + 1, total = added + old->block_count, edge = 0;
-   uint32_t *first_edge = gn_array_unset(e->scratch, uint32_t, total + 1);
-   uint32_t *targets = gn_array_unset(e->scratch, uint32_t, 2 * added + old->edge_count);
-   gn_block **blocks = gn_array_unset(e->scratch, gn_block *, total);
-
-   for (uint32_t block = 0; block < added; block++) {
-      blocks[block] = gn_block_create(e->function);
-      first_edge[block] = edge;
-      if (block > 0)
-         targets[edge++] = block;
-      targets[edge++] = block + 1;
-   }
-   for (uint32_t block = 0; block < old->block_count; block++) {
-      blocks[added + block] = e->function->blocks[block];
-      first_edge[added + block] = edge;
-      gn_foreach_successor(successor, old, block)
-         targets[edge++] = added + successor;
-   }
-   first_edge[total] = edge;
-   gn_function_set_flow(e->function, gn_graph_create(e->function, total, first_edge, targets), NULL,
-                        blocks);
-}
-
+/* Its phi takes operand 0 from ahead of the loop. */
 static void fill_loop(const expander *e, gn_block *block, setup_loop loop)
 {
-   gn_instr *at = gn_build_phi(e->function, block, GN_WORD);
+   gn_instr *at = gn_instr_create(e->function, GN_OP_PHI, GN_WORD, 2);
+   gn_instr_insert(at, block, NULL);
+
    gn_builder b = gn_at_end(e->function, block);
    gn_type quad = {32, GN_LANES};
    gn_instr *data =
@@ -211,6 +188,24 @@ static void fill_loop(const expander *e, gn_block *block, setup_loop loop)
    gn_use_set(&at->operands[1], next);
    mir_build(&b, GN_OP_BRANCH, mir_build_with(&b, GN_OP_ULT, next, loop.end), NULL);
    e->result->setup_rounds += (loop.end - loop.first) / GN_LANES;
+}
+
+/* They go after the straight setup. */
+static void add_loops(const expander *e)
+{
+   gn_rewiring draft = gn_rewire_begin(e->function, e->scratch);
+   gn_block *rest = gn_rewire_split(&draft, e->setup.before);
+   gn_link onward = {rest->index, 0};
+
+   gn_foreach(loop, &e->loops) {
+      gn_block *block = gn_rewire_add_block(&draft, 2);
+      gn_links(&draft, block->index)[0] = (gn_link){block->index, 1};
+      gn_links(&draft, block->index)[1] = onward;
+      fill_loop(e, block, *loop);
+      onward = (gn_link){block->index, 0};
+   }
+   gn_rewire_jump(&draft, 0, onward);
+   gn_rewire_finish(&draft, NULL);
 }
 
 mir_storage *gn_mir_expand_storage(gn_function *function, gn_context *scratch)
@@ -229,11 +224,11 @@ mir_storage *gn_mir_expand_storage(gn_function *function, gn_context *scratch)
       gn_foreach_instr_safe(instr, block)
          expand(&e, instr);
    }
-   if (result->shared_words)
-      gn_build_instr(&e.setup, GN_OP_BARRIER, GN_VOID, 0, NULL, 0);
+   if (result->shared_words) {
+      gn_builder after = {function, e.setup.block, e.setup.before->next};
+      gn_build_instr(&after, GN_OP_BARRIER, GN_VOID, 0, NULL, 0);
+   }
    if (e.loops.count)
-      prepend_loops(&e, e.loops.count);
-   for (uint32_t i = 0; i < e.loops.count; i++)
-      fill_loop(&e, function->blocks[i + 1], e.loops.items[i]);
+      add_loops(&e);
    return result;
 }

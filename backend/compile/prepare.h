@@ -1,4 +1,5 @@
-/* The stages that rewrite the compiler's own copy of `main`, in order.
+/* The stages that rewrite the compiler's own copy of `main`, in order. All its blocks are
+ * reachable.
  *
  * What they leave suits selection but not the validator: it uses the buffers below, and constants
  * may end up anywhere.
@@ -32,7 +33,7 @@ bool gn_mir_expand_narrow(gn_function *function);
 /* Merges chains of additions and multiplications by constants. */
 void gn_mir_reassociate(gn_function *function);
 
-/* Code on values for the reachable blocks. The function may then only be freed. */
+/* Code on values. The function may then only be freed. */
 mir_code *gn_mir_select(gn_context *scratch, gn_function *function);
 
 static inline bool mir_is_constant(const gn_instr *instr)
