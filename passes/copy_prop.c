@@ -41,11 +41,11 @@ static gn_instr *with_original_operands(gn_function *function, gn_instr *instr)
    if (!changed)
       return instr;
 
-   gn_instr *copy = gn_instr_copy(function, instr);
-   gn_foreach_operand(use, copy)
+   gn_instr *rebuilt = gn_instr_copy(function, instr);
+   gn_foreach_operand(use, rebuilt)
       gn_set_source(use, sources[use->position]);
-   gn_instr_insert(copy, instr->block, instr);
-   return copy;
+   gn_instr_insert(rebuilt, instr->block, instr);
+   return rebuilt;
 }
 
 static bool is_copy(const gn_instr *instr)
