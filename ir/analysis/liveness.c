@@ -187,8 +187,16 @@ static void cover(solver *s, uint32_t value, run live, uint32_t node, run own)
 
 static void cover_run(solver *s, uint32_t value, uint32_t first, uint32_t end)
 {
-   if (first < end)
-      cover(s, value, (run){first, end}, 1, (run){0, s->leaf_count});
+   if (first == end)
+      return;
+   /* Most runs are short, so begin at the lowest node that holds this one. */
+   unsigned height = end - first == 1 ? 0 : 32 - __builtin_clz(first ^ (end - 1));
+   uint32_t node = (s->leaf_count + first) >> height, start = first >> height << height;
+   for (uint32_t above = node; above > 0; above /= 2) {
+      if (s->segments[above].value == value)
+         return;
+   }
+   cover(s, value, (run){first, end}, node, (run){start, start + (1u << height)});
 }
 
 /* ---- Values ---- */

@@ -6,13 +6,12 @@
  * have been computed since the loops around it last repeated, it is undefined.
  */
 #include "ir/builder.h"
+#include "passes/leaps.h"
 #include "passes/structurizer/apply.h"
 
 typedef struct {
    gn_instr *phi;
    const gn_instr *value; /* the one that `phi` stands for */
-   uint32_t depth;
-   uint32_t leap; /* an ancestor, spaced so that a climb takes logarithmic time */
 } site;
 
 typedef struct {
@@ -20,30 +19,19 @@ typedef struct {
    const gn_dominance *dominance;
    gn_context *scratch;
    site *sites; /* by block; NULL until something needs repair */
+   const uint32_t *leaps;
    GN_VECTOR(gn_use *) broken;
 } repairer;
 
-static void prepare_sites(repairer *r)
-{
-   uint32_t count = r->function->graph->block_count;
-   site *sites = r->sites = gn_array(r->scratch, site, count);
-   for (uint32_t i = 1; i < count; i++) {
-      uint32_t block = r->dominance->order[i], parent = r->dominance->parent[block];
-      const site *near = &sites[parent], *middle = &sites[near->leap], *far = &sites[middle->leap];
-      sites[block].depth = near->depth + 1;
-      sites[block].leap =
-         near->depth - middle->depth == middle->depth - far->depth ? middle->leap : parent;
-   }
-}
+typedef struct {
+   const gn_dominance *dominance;
+   uint32_t home;
+} search;
 
-/* The highest dominator of `block` that does not dominate `home`. */
-static uint32_t highest_apart_from(const repairer *r, uint32_t block, uint32_t home)
+static bool dominates_home(uint32_t block, const void *data)
 {
-   while (!gn_dominates(r->dominance, r->dominance->parent[block], home)) {
-      uint32_t leap = r->sites[block].leap;
-      block = gn_dominates(r->dominance, leap, home) ? r->dominance->parent[block] : leap;
-   }
-   return block;
+   const search *s = data;
+   return gn_dominates(s->dominance, block, s->home);
 }
 
 /* NULL where it is undefined. */
@@ -54,7 +42,7 @@ static gn_instr *value_in(repairer *r, gn_instr *value, uint32_t block)
       return value;
    if (block < home)
       return NULL;
-   block = highest_apart_from(r, block, home);
+   block = gn_climb(r->dominance, r->leaps, block, dominates_home, &(search){r->dominance, home});
    if (block < home || gn_predecessor_count(r->function->graph, block) == 1)
       return NULL;
 
@@ -75,8 +63,10 @@ static void repair_value(repairer *r, gn_instr *value)
       if (!gn_dominates(r->dominance, value->block->index, gn_use_block(r->function, use)))
          gn_push(r->scratch, &r->broken, use);
    }
-   if (r->broken.count > 0 && !r->sites)
-      prepare_sites(r);
+   if (r->broken.count > 0 && !r->sites) {
+      r->sites = gn_array(r->scratch, site, r->function->graph->block_count);
+      r->leaps = gn_leaps_create(r->scratch, r->dominance, r->function->graph->block_count);
+   }
 
    for (gn_instr *undefined = NULL; r->broken.count > 0;) {
       gn_use *use = gn_pop(&r->broken);
