@@ -14,14 +14,26 @@
 enum {
    MAX_GROWTH_FACTOR = 16,
    MAX_GROWTH_BEYOND = 1 << 18,
-   STORE_SIZE = 3, /* an index, a value and the store */
 };
+
+enum {
+   MAX_STORES_IN_LINE = 16, /* a longer array is reset by a loop, which is no larger */
+   STORE_SIZE = 3,          /* an index, a value and the store */
+};
+
+/* A local or a register that a function changes. */
+typedef struct {
+   const gn_variable *initialized; /* NULL if it starts as zeros */
+   gn_op op;                       /* stores an element */
+   gn_type type;
+   uint32_t number, length;
+   uint32_t original; /* a local that keeps the initializer for a loop to copy, or GN_NONE */
+} reset;
 
 typedef struct {
    gn_function *function;
    bool is_called;
-   bool *changes_local, *changes_register;
-   gn_indices changed_locals, changed_registers;
+   GN_VECTOR(reset) resets;
    uint64_t size;                                /* of a copy, with all that it calls */
    uint32_t first_local, first_register, result; /* in main */
    gn_cloner cloner;
@@ -36,42 +48,41 @@ typedef struct {
 
 /* ---- Planning ---- */
 
-static void note_change(inliner *in, bool *changes, gn_indices *changed, uint32_t number)
+static reset reset_for(const gn_function *function, const gn_instr *store)
 {
-   if (!changes[number])
-      gn_push(in->scratch, changed, number);
-   changes[number] = true;
+   if (store->op == GN_OP_STORE_LOCAL) {
+      const gn_variable *local = gn_variable_of(function, store);
+      return (reset){local->initializer ? local : NULL, store->op, local->type, store->immediate,
+                     gn_element_count(local),           GN_NONE};
+   }
+   gn_register reg = function->registers[store->immediate];
+   return (reset){NULL,       reg.length == 1 ? GN_OP_WRITE : GN_OP_WRITE_AT,
+                  reg.type,   store->immediate,
+                  reg.length, GN_NONE};
 }
 
 /* Returns the function's own size. */
 static uint64_t survey(inliner *in, callee *self)
 {
    const gn_function *function = self->function;
-   uint64_t size = function->graph->block_count;
-   self->changes_local = gn_array(in->scratch, bool, function->locals.count);
-   self->changes_register = gn_array(in->scratch, bool, function->register_count);
+   bool *is_reset = gn_array(in->scratch, bool, function->locals.count + function->register_count);
+   self->size = function->graph->block_count;
    gn_foreach_block(block, function) {
       gn_foreach_instr(instr, block) {
-         size++;
+         self->size++;
          if (instr->op == GN_OP_CALL)
             in->callees[instr->immediate].is_called = true;
-         else if (instr->op == GN_OP_STORE_LOCAL)
-            note_change(in, self->changes_local, &self->changed_locals, instr->immediate);
-         else if (instr->op == GN_OP_WRITE || instr->op == GN_OP_WRITE_AT)
-            note_change(in, self->changes_register, &self->changed_registers, instr->immediate);
+         if (instr->op != GN_OP_STORE_LOCAL && instr->op != GN_OP_WRITE &&
+             instr->op != GN_OP_WRITE_AT)
+            continue;
+         uint32_t place =
+            instr->immediate + (instr->op == GN_OP_STORE_LOCAL ? 0 : function->locals.count);
+         if (!is_reset[place])
+            gn_push(in->scratch, &self->resets, reset_for(function, instr));
+         is_reset[place] = true;
       }
    }
-   return self->size = size;
-}
-
-static uint64_t size_of_resets(const callee *self)
-{
-   uint64_t elements = 0;
-   gn_foreach(local, &self->changed_locals)
-      elements += gn_element_count(self->function->locals.items[*local]);
-   gn_foreach(reg, &self->changed_registers)
-      elements += self->function->registers[*reg].length;
-   return STORE_SIZE * elements;
+   return self->size;
 }
 
 static void check_growth(inliner *in, uint64_t input_size)
@@ -81,7 +92,8 @@ static void check_growth(inliner *in, uint64_t input_size)
       callee *self = &in->callees[number];
       if (!self->is_called)
          continue;
-      self->size += number > 0 ? size_of_resets(self) : 0;
+      for (uint32_t i = 0; number > 0 && i < self->resets.count; i++)
+         self->size += STORE_SIZE * GN_MIN(self->resets.items[i].length, MAX_STORES_IN_LINE);
       gn_foreach_block(block, self->function) {
          gn_foreach_instr(instr, block) {
             if (instr->op == GN_OP_CALL)
@@ -108,32 +120,52 @@ static void move_in(inliner *in, callee *self)
       uint32_t reg = gn_register_create(in->main, function->registers[i].type);
       in->main->registers[reg] = function->registers[i];
    }
+   gn_foreach(array, &self->resets) {
+      array->number += array->op == GN_OP_STORE_LOCAL ? self->first_local : self->first_register;
+      if (array->initialized && array->length > MAX_STORES_IN_LINE) {
+         array->original = in->main->locals.count;
+         gn_variable_copy(in->main, &in->main->locals, array->initialized);
+      }
+   }
 }
 
 /* ---- Copying ---- */
 
-static void store_element(gn_builder *b, gn_op op, uint32_t array, uint32_t element,
-                          gn_instr *value)
+/* Leaves the builder in a new block behind the loop. */
+static void reset_in_loop(inliner *in, gn_builder *b, const reset *array)
 {
-   gn_build_instr(b, op, GN_VOID, array, (gn_instr *[]){gn_build_word(b, element), value}, 2);
+   uint32_t counter = gn_register_create(in->main, GN_WORD);
+   gn_build_write(b, counter, gn_build_word(b, 0));
+   gn_block *loop = gn_rewire_add_block(in->draft, 2);
+   gn_rewire_jump(in->draft, b->block->index, (gn_link){loop->index, 0});
+
+   *b = gn_at_end(in->main, loop);
+   gn_instr *index = gn_build_read(b, counter);
+   gn_instr *value = array->original == GN_NONE ? gn_build_const(b, array->type, 0)
+                                                : gn_build_instr(b, GN_OP_LOAD_LOCAL, array->type,
+                                                                 array->original, &index, 1);
+   gn_build_instr(b, array->op, GN_VOID, array->number, (gn_instr *[]){index, value}, 2);
+   gn_instr *next = gn_build(b, GN_OP_IADD, index, gn_build_word(b, 1), NULL);
+   gn_build_write(b, counter, next);
+   gn_build(b, GN_OP_BRANCH, gn_build(b, GN_OP_ULT, next, gn_build_word(b, array->length), NULL),
+            NULL, NULL);
+
+   *b = gn_at_end(in->main, gn_rewire_add_block(in->draft, 0));
+   gn_links(in->draft, loop->index)[0] = (gn_link){loop->index, 0};
+   gn_links(in->draft, loop->index)[1] = (gn_link){b->block->index, 0};
 }
 
-static void reset_state(gn_builder *b, const callee *self)
+static void reset_in_line(gn_builder *b, const reset *array)
 {
-   gn_foreach(number, &self->changed_locals) {
-      const gn_variable *local = self->function->locals.items[*number];
-      gn_instr *zero = local->initializer ? NULL : gn_build_const(b, local->type, 0);
-      for (uint32_t i = 0, count = gn_element_count(local); i < count; i++)
-         store_element(b, GN_OP_STORE_LOCAL, self->first_local + *number, i,
-                       zero ? zero : gn_build_lanes(b, local->type, gn_initial_value(local, i)));
-   }
-   gn_foreach(number, &self->changed_registers) {
-      gn_register reg = self->function->registers[*number];
-      gn_instr *zero = gn_build_const(b, reg.type, 0);
-      if (reg.length == 1)
-         gn_build_write(b, self->first_register + *number, zero);
-      for (uint32_t i = 0; reg.length > 1 && i < reg.length; i++)
-         store_element(b, GN_OP_WRITE_AT, self->first_register + *number, i, zero);
+   for (uint32_t i = 0; i < array->length; i++) {
+      gn_instr *value = array->initialized
+                           ? gn_build_lanes(b, array->type, gn_initial_value(array->initialized, i))
+                           : gn_build_const(b, array->type, 0);
+      if (array->op == GN_OP_WRITE)
+         gn_build_write(b, array->number, value);
+      else
+         gn_build_instr(b, array->op, GN_VOID, array->number,
+                        (gn_instr *[]){gn_build_word(b, i), value}, 2);
    }
 }
 
@@ -159,7 +191,12 @@ static void inline_call(inliner *in, gn_instr *call)
    callee *self = &in->callees[call->immediate];
    gn_block *rest = gn_rewire_split(draft, call);
    gn_builder ahead = gn_before(in->main, call), behind = {in->main, rest, rest->first};
-   reset_state(&ahead, self);
+   gn_foreach(array, &self->resets) {
+      if (array->length > MAX_STORES_IN_LINE)
+         reset_in_loop(in, &ahead, array);
+      else
+         reset_in_line(&ahead, array);
+   }
    if (gn_has_result(call)) {
       if (self->result == GN_NONE)
          self->result = gn_register_create(in->main, call->type);
@@ -168,7 +205,7 @@ static void inline_call(inliner *in, gn_instr *call)
 
    uint32_t first = gn_clone_region(draft, &self->cloner, gn_dominance_of(self->function)->order,
                                     self->function->graph->block_count);
-   gn_rewire_jump(draft, call->block->index, (gn_link){first, 0});
+   gn_rewire_jump(draft, ahead.block->index, (gn_link){first, 0});
    for (uint32_t block = first; block < draft->blocks.count; block++) {
       adapt_copy(self, call, draft->blocks.items[block].block);
       if (gn_link_count(draft, block) == 0)

@@ -317,6 +317,34 @@ static void inlining_limits_growth_but_not_depth(void **state)
    assert_int_equal(must_fail(*state, inline_all, chain(*state, 80, 2)).failure, GN_OVER_LIMIT);
 }
 
+static void long_arrays_are_reset_by_loops(void **state)
+{
+   gn_shader *shader = shader_from(
+      *state, STRUCTURED_SHADER("b0:\n"
+                                "   call function1\n"
+                                "   call function1\n"
+                                "   return\n") "function f {\n"
+                                               "   local v0 i32[17] = {0, 1, 2, 3, 4, 5, 6, 7, 8, "
+                                               "9, 10, 11, 12, 13, 14, 15, 16}\n"
+                                               "   register r0 i32[60000]\n"
+                                               "b0:\n"
+                                               "   %0 = const i32 16\n"
+                                               "   %1 = const i32 59999\n"
+                                               "   %2 = load_local i32 v0, %0\n"
+                                               "   %3 = read_at i32 r0, %1\n"
+                                               "   store buffer1, %3, %2\n"
+                                               "   store_local v0, %0, %1\n"
+                                               "   write_at r0, %1, %0\n"
+                                               "   return\n"
+                                               "}\n");
+   const gn_memory input = {.buffers[1] = {(uint32_t[]){0}, 1}};
+   const gn_execution *before = gn_interpret(*state, shader, &input, 3);
+   assert_int_equal(before->stores.count, 2);
+   run_reshaping(*state, &gn_pass_inline, shader);
+   assert_in_range(shader->main->index_count, 1, 100);
+   assert_same_run(before, gn_interpret(*state, shader, &input, 200000));
+}
+
 static void repair_gives_a_use_the_latest_value_or_zero(void **state)
 {
    gn_shader *shader = shader_from(*state, GOTO_SHADER("b0:\n"
@@ -358,6 +386,7 @@ int main(void)
       heap_test(phis_that_feed_each_other_share_a_register),
       heap_test(a_branch_tests_the_value_from_before_its_update),
       heap_test(inlining_limits_growth_but_not_depth),
+      heap_test(long_arrays_are_reset_by_loops),
       heap_test(repair_gives_a_use_the_latest_value_or_zero),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
