@@ -64,7 +64,8 @@ class Midgard(CommandTest):
     def test_sim_passes_the_vectors_and_fails_a_changed_one(self):
         vectors = self.shared("midgard/vectors")
         self.assertRegex(self.gnarl("sim", vectors).stdout, r"^\d{3} passed, 0 failed")
-        changed = re.sub(r"(expect \w+) \w+", r"\1 badc0de", (vectors / "basic_copy.txt").read_text())
+        vector = (vectors / "basic_copy.txt").read_text()
+        changed = re.sub(r"(expect \w+) \w+", r"\1 badc0de", vector)
         [result] = self.json("sim", "-", input=changed, status=1)
         self.assertEqual((result["ok"], result["rule"]), (False, "vector/mismatch"))
 

@@ -25,14 +25,15 @@ class Engines(CommandTest):
                     self.assertEqual(coverage in symbols, covered)
                     self.assertIn("__asan_init", symbols)
                     self.assertTrue(handlers)
-                    self.assertEqual([name for name in handlers if not name.endswith(NEVER_RETURN)], [])
+                    self.assertFalse([name for name in handlers if not name.endswith(NEVER_RETURN)])
 
     def test_each_engine_changes_cases_through_the_mutator(self):
         for engine in COVERAGE_SYMBOL:
             with self.subTest(engine=engine):
                 [summary] = self.json("fuzz", "--target", "sweep", "--engine", engine, "--jobs", 1,
                                       "--runs", 2500, "--seed", 1, "--state", engine)
-                inputs = [path.read_bytes() for path in self.folder.glob(f"{engine}/corpus/sweep/*")]
+                corpus = self.folder / engine / "corpus/sweep"
+                inputs = [path.read_bytes() for path in corpus.iterdir()]
                 # Byte mutation would soon damage a header. One byte starts a corpus.
                 self.assertEqual({case[:9] for case in inputs if len(case) > 1}, {b"gnc\1\0gns\1"})
                 self.assertGreater(len(inputs), 120)

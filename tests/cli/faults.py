@@ -32,7 +32,7 @@ class Faults(CommandTest):
             if entry.name.startswith("meson") or (entry / "meson.build").exists():
                 run("cp", "-a", entry, cls.copy)
         shutil.copytree(GNARL.parent, cls.copy / GNARL.parent.name, symlinks=True,
-                        ignore=shutil.ignore_patterns("tests"))
+                        ignore=shutil.ignore_patterns("tests", "tools", "mypy"))
         cls.faulty = cls.copy / GNARL.parent.name / GNARL.name
 
     def plant(self, name):
@@ -45,8 +45,9 @@ class Faults(CommandTest):
         return re.search(r"^Finding: (.+)", patch.read_text(), re.MULTILINE)[1]
 
     def fuzz(self, engine, *options, status=1):
-        return self.json("fuzz", "--engine", engine, "--target", "pipeline", "--jobs", 1, "--seed", 1,
-                         "--state", f"{engine} state", *options, program=self.faulty, status=status)
+        return self.json("fuzz", "--engine", engine, "--target", "pipeline", "--jobs", 1,
+                         "--seed", 1, "--state", f"{engine} state", *options,
+                         program=self.faulty, status=status)
 
     def assert_reproduces(self, path, expected):
         """It fails with the fault, without harm to the next case, and passes without the fault."""

@@ -47,7 +47,8 @@ class Fuzz(CommandTest):
         self.assertGreater(summary["mean_instructions"], 10)
         self.assertGreater(summary["irreducible"], 0.3)
         self.assertEqual(summary["rejected"], 0)
-        lanes = {(lane["engine"], lane["target"]) for lane in summary["lanes"] if lane["executions"]}
+        lanes = {(lane["engine"], lane["target"]) for lane in summary["lanes"]
+                 if lane["executions"]}
         self.assertLessEqual({(engine, target) for engine in ("libfuzzer", "afl")
                               for target in ("structurize", "sweep", "midgard", "pipeline")}, lanes)
 
@@ -59,11 +60,12 @@ class Fuzz(CommandTest):
             self.gnarl("fuzz", "--target", "sweep", "--engine", engine, "--runs", runs, "--jobs", 1,
                        "--seed", 1)
             self.assertLess(before, self.corpus())
-        self.assertIn(f"{len(self.corpus())} passed", self.gnarl("replay", "gnarl-state/corpus").stdout)
+        replayed = self.gnarl("replay", "gnarl-state/corpus").stdout
+        self.assertIn(f"{len(self.corpus())} passed", replayed)
 
     def test_time_ends_a_campaign(self):
-        output = self.gnarl("fuzz", "--target", "sweep", "--time", 0.5, "--state", "-a b/$(c)").stdout
-        self.assertIn("findings: 0 new", output)
+        done = self.gnarl("fuzz", "--target", "sweep", "--time", 0.5, "--state", "-a b/$(c)")
+        self.assertIn("findings: 0 new", done.stdout)
 
     def test_a_signal_ends_it_with_a_summary_and_no_child(self):
         for number in signal.SIGINT, signal.SIGTERM:
@@ -92,8 +94,8 @@ class Fuzz(CommandTest):
         for script, cause in [("exit 0", "executed nothing"),
                               (f"{count_one}; echo last words; exit 3", "last words")]:
             (self.folder / self.write("bin/afl-fuzz", f"#!/bin/sh\n{script}\n")).chmod(0o755)
-            self.assert_refused(cause, "fuzz", "--target", "sweep", "--engine", "afl", "--runs", 100,
-                                env=environment)
+            self.assert_refused(cause, "fuzz", "--target", "sweep", "--engine", "afl",
+                                "--runs", 100, env=environment)
 
 
 main(needs_sanitized_builds=True)
