@@ -91,6 +91,10 @@ error_t parse_shared(shared_options *options, int key, char *argument, struct ar
       if (!options->takes_no_paths)
          argp_error(state, "name a file or a folder, or - for standard input");
       break;
+   case ARGP_KEY_END:
+      if (options->json && options->output && strcmp(options->output, "-") == 0)
+         argp_error(state, "--json and '-o -' cannot share standard output");
+      break;
    default: return ARGP_ERR_UNKNOWN;
    }
    return 0;

@@ -1,9 +1,11 @@
 #include "cli/sources.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/system/output.h"
 #include "cli/targets.h"
@@ -83,10 +85,14 @@ static void visit_file(void *owner, source_walk *walk, const char *path)
    gn_error error;
    uint64_t before = walk->seen.items;
    walk->path = path;
-   if (!gn_try(owner, read_and_visit, walk, &error))
+   if (strcmp(path, "-") != 0 && access(path, R_OK) != 0) {
+      note("cannot read %s: %s", path, strerror(errno));
+      walk->seen.status = STATUS_TROUBLE;
+   } else if (!gn_try(owner, read_and_visit, walk, &error)) {
       record_error(&walk->seen, path, &error);
-   else if (walk->seen.items == before)
+   } else if (walk->seen.items == before) {
       note("%s is empty", path);
+   }
 }
 
 /* A link to a folder is not followed, since it may lead in a circle. */

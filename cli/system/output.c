@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/system/message.h"
+#include "ir/memory/vector.h"
 
 static char stdout_buffer[256 << 10];
 /* At most one draft is open at a time. */
@@ -20,8 +21,20 @@ static void discard_draft(void)
       unlink(unfinished_draft);
 }
 
+static void discard_draft_and_end(int signal_number)
+{
+   discard_draft();
+   signal(signal_number, SIG_DFL);
+   raise(signal_number);
+}
+
 void prepare_output(void)
 {
+   static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+   for (size_t i = 0; i < GN_COUNT_OF(endings); i++) {
+      if (signal(endings[i], discard_draft_and_end) == SIG_IGN)
+         signal(endings[i], SIG_IGN);
+   }
    signal(SIGPIPE, SIG_IGN);
    signal(SIGXFSZ, SIG_IGN);
    atexit(discard_draft);

@@ -4,17 +4,9 @@ import contextlib
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
-from support import GNARL, CommandTest, main
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+from support import GNARL, CommandTest, main, wait_until
 
 
 class Fuzz(CommandTest):

@@ -3,8 +3,10 @@
 import os
 import re
 import resource
+import signal
+import subprocess
 
-from support import DIAMOND, TWO_ENTRY_LOOP, CommandTest, chain, main
+from support import DIAMOND, GNARL, TWO_ENTRY_LOOP, CommandTest, chain, main, wait_until
 
 COMMANDS = ["fuzz", "replay", "gen", "opt", "compile", "disasm", "sim", "export"]
 DIGEST = "0123456789" * 4
@@ -27,6 +29,7 @@ class Usage(CommandTest):
             ("no pass 'dec'", "opt", "--passes", "dce,dec", "-"),
             ("no target 'x'", "replay", "--target", "x", "-"),
             ("--from takes", "opt", "--from", "spirv", "-"),
+            ("cannot share", "opt", "--json", "-o", "-", "-"),
             ("--to", "export", "-"),
             ("no format 'rust'", "export", "--to", "rust", "-"),
             ("--registers takes", "compile", "--registers", "17", "-"),
@@ -91,6 +94,13 @@ class Reading(CommandTest):
             self.assertRegex(done.stderr, r"^bad\.cfg:7:7: .*7")
             self.assertIn("two_entry_loop", done.stdout)
 
+    def test_the_files_after_a_missing_one_are_read(self):
+        self.write("in/good.cfg", DIAMOND)
+        (self.folder / "in/broken.cfg").symlink_to("gone")
+        done = self.gnarl("compile", "missing.cfg", "in", status=2)
+        self.assertRegex(done.stderr, "cannot read missing.cfg: .*\n.*cannot read in/broken.cfg")
+        self.assertIn("diamond", done.stdout)
+
     def test_any_name_gives_valid_json(self):
         text = self.gnarl("opt", "-", input=DIAMOND).stdout
         for written, read in (r'"a\x22b\x0a$(x)"', 'a"b\n$(x)'), (r'"a\xff"', "a?"):
@@ -123,6 +133,13 @@ class Writing(CommandTest):
                                 preexec_fn=allow_small_files)
             self.assertEqual((self.folder / "out").read_text(), "precious")
             self.assertEqual(sorted(os.listdir(self.folder)), ["bad.cfg", "large.cfg", "out"])
+
+    def test_an_interrupted_command_leaves_no_file(self):
+        with subprocess.Popen([GNARL, "opt", "-", "-o", "out"], cwd=self.folder,
+                              stdin=subprocess.PIPE) as job:
+            wait_until(lambda: os.listdir(self.folder))
+            job.terminate()
+        self.assertEqual((job.returncode, os.listdir(self.folder)), (-signal.SIGTERM, []))
 
     def test_a_file_may_be_rewritten_in_place(self):
         text = self.gnarl("opt", "-", input=DIAMOND).stdout

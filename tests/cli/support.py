@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -20,6 +21,13 @@ def chain(blocks):
     """A graph in which each block may go on or go back to the start."""
     lines = "".join(f"{block}: {block + 1} 0\n" for block in range(blocks - 1))
     return f"cfg chain\n{lines}{blocks - 1}:\n"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
 
 
 class CommandTest(unittest.TestCase):
