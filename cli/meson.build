@@ -4,6 +4,7 @@ cli_sources = files(
   'campaign/display.c',
   'campaign/lane.c',
   'campaign/libfuzzer.c',
+  'campaign/prune.c',
   'campaign/state.c',
   'campaign/triage.c',
   'commands/compile.c',

@@ -3,9 +3,13 @@
 #include <math.h>
 
 #include "cli/campaign/display.h"
+#include "cli/campaign/prune.h"
 #include "cli/targets.h"
 
 static const double TICK_SECONDS = 0.05, LONGEST_TURN_SECONDS = 300, OPEN_ENDED_TURN_SECONDS = 60;
+
+/* The part of the time that pruning and replaying the corpora may take. */
+static const double PREPARING_SHARE = 0.4;
 
 static bool has_found_enough(const campaign *job)
 {
@@ -13,7 +17,7 @@ static bool has_found_enough(const campaign *job)
 }
 
 /* Every engine gets a lane on every target that can be fuzzed, and more while cores are left. */
-static void create_lanes(campaign *job)
+static void create_lanes(campaign *job, double ready_by)
 {
    const campaign_plan *plan = job->plan;
    const state_folder *state = job->desk->state;
@@ -23,14 +27,19 @@ static void create_lanes(campaign *job)
 
    GN_VECTOR(const char *) targets = {0};
    gn_foreach(target, &plan->targets) {
+      show_live_line(text_of(job, "pruning the corpus of %s", *target));
+      prune_corpus(job->desk, *target, ready_by);
+   }
+   gn_foreach(target, &plan->targets) {
       show_live_line(text_of(job, "replaying the corpus of %s", *target));
-      stock_corpus(job, state, *target,
-                   text_of(job, "%s/%s", seeds, takes_cases(*target) ? "cases" : *target));
-      if (screen_corpus(job->desk, *target))
+      ptrdiff_t left = plan->targets.items + plan->targets.count - target;
+      if (screen_corpus(job->desk, *target,
+                        text_of(job, "%s/%s", seeds, takes_cases(*target) ? "cases" : *target),
+                        now() + (ready_by - now()) / (double)left))
          gn_push(job, &targets, *target);
       else
          note("%s fails on the simplest input, so it cannot be fuzzed", *target);
-      if (stop_requested() || has_found_enough(job) || is_swamped(job->desk))
+      if (stop_requested() || has_found_enough(job))
          return;
    }
 
@@ -74,8 +83,10 @@ static uint32_t hand_out_turns(campaign *job, double deadline)
    uint32_t active = 0;
    gn_foreach(track, &job->lanes)
       active += track->turn_end != 0;
-   for (lane *next; active < job->plan->limits.jobs && now() < deadline && (next = next_lane(job));
-        active++) {
+   for (lane *next; active < job->plan->limits.jobs && (next = next_lane(job)); active++) {
+      /* However short the time, something is fuzzed. */
+      if (now() >= deadline && job->lanes.items[0].turns > 0)
+         break;
       next->turn_end = turn_end(job, next, deadline);
       next->turns++;
       start_engine(next, job->desk);
@@ -101,9 +112,8 @@ static bool tend_lane(campaign *job, lane *track)
    return true;
 }
 
-static bool run_lanes(campaign *job)
+static bool run_lanes(campaign *job, double deadline)
 {
-   double deadline = job->plan->seconds ? now() + job->plan->seconds : INFINITY;
    while (!stop_requested() && !has_found_enough(job) && hand_out_turns(job, deadline) > 0) {
       show_status(job);
       pause_for(TICK_SECONDS);
@@ -119,19 +129,22 @@ int run_campaign(void *owner, const campaign_plan *plan)
 {
    campaign *job = gn_new(owner, campaign);
    *job = (campaign){.plan = plan, .started = now()};
+   double seconds = plan->seconds ? plan->seconds : INFINITY;
    catch_stop_signals();
+   /* A case that hangs at the end must not pass for a clean run, so an engine has time to see it.
+    */
+   request_stop_at(job->started + seconds + 2 * plan->limits.seconds);
    triage settings = {
       .state = open_state(job, plan->state),
       .limits = plan->limits,
       .known = plan->known,
-      .give_up_at = plan->seconds ? now() + plan->seconds : INFINITY,
       .announce = announce_finding,
       .data = job,
    };
    job->desk = start_triage(job, &settings);
    announce_plan(plan);
-   create_lanes(job);
-   bool healthy = run_lanes(job);
+   create_lanes(job, job->started + seconds * PREPARING_SHARE);
+   bool healthy = run_lanes(job, job->started + seconds);
 
    gn_foreach(track, &job->lanes)
       halt_engine(track);

@@ -1,6 +1,5 @@
 #include "cli/campaign/lane.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,14 +16,6 @@ enum {
 static char *lane_path(void *owner, const lane *track, const char *name)
 {
    return text_of(owner, "%s/%s", track->folder, name);
-}
-
-static int create_file(const char *path)
-{
-   int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
-   if (descriptor < 0)
-      die_of_errno("write", path);
-   return descriptor;
 }
 
 static gn_counts *map_counts(const char *path)

@@ -89,16 +89,20 @@ char *copy_input(void *owner, const char *folder, const char *path)
    return copy;
 }
 
-void stock_corpus(void *owner, const state_folder *state, const char *target, const char *seeds)
+strings stock_corpus(void *owner, const state_folder *state, const char *target, const char *seeds)
 {
    gn_context *scratch = gn_context_create(owner);
    char *corpus = corpus_folder(scratch, state, target);
-   strings held = list_folder(scratch, held_folder(scratch, state, target));
-   gn_foreach(path, &held)
-      move_file(*path, text_of(scratch, "%s/%s", corpus, basename(*path)));
+   strings held = list_folder(owner, held_folder(scratch, state, target));
+   gn_foreach(path, &held) {
+      char *moved = text_of(owner, "%s/%s", corpus, basename(*path));
+      move_file(*path, moved);
+      *path = moved;
+   }
 
    strings files = is_folder(seeds) ? list_folder(scratch, seeds) : (strings){0};
    gn_foreach(path, &files)
       copy_input(scratch, corpus, *path);
    gn_free(scratch);
+   return held;
 }

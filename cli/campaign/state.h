@@ -29,5 +29,6 @@ char *store_input(void *owner, const char *folder, contents input);
 /* The same for a file, which is left where it is. NULL if the file has gone. */
 char *copy_input(void *owner, const char *folder, const char *path);
 
-/* Adds the seeds and the held inputs to a target's corpus. `seeds` may be missing. */
-void stock_corpus(void *owner, const state_folder *state, const char *target, const char *seeds);
+/* Adds the seeds and the held inputs to a target's corpus, and returns the new paths of the latter.
+ * `seeds` may be missing. */
+strings stock_corpus(void *owner, const state_folder *state, const char *target, const char *seeds);

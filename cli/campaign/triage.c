@@ -1,5 +1,6 @@
 #include "cli/campaign/triage.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/system/process.h"
@@ -120,30 +121,43 @@ static void screen_input(triage *desk, const char *target, const char *path)
    gn_free(raw.input.bytes);
 }
 
-bool is_swamped(const triage *desk)
+static void screen_inputs(triage *desk, const char *target, strings inputs, double until)
 {
-   return desk->new_count > 0 && now() > desk->give_up_at;
+   for (uint32_t i = 0; i < inputs.count && !stop_requested() && now() < until; i++)
+      screen_input(desk, target, inputs.items[i]);
+   drain_pool(desk->screeners);
 }
 
-bool screen_corpus(triage *desk, const char *target)
+bool screen_corpus(triage *desk, const char *target, const char *seeds, double until)
 {
    gn_context *scratch = gn_context_create(desk);
+   strings held = stock_corpus(scratch, desk->state, target, seeds);
    char *corpus = corpus_folder(scratch, desk->state, target);
    char *simplest = store_input(scratch, corpus, SIMPLEST_INPUT);
    screen_input(desk, target, simplest);
    drain_pool(desk->screeners);
 
    bool can_start = exists(simplest);
-   strings inputs = list_folder(scratch, corpus);
-   for (uint32_t i = 0; i < inputs.count && can_start && !stop_requested() && !is_swamped(desk);
-        i++)
-      screen_input(desk, target, inputs.items[i]);
-   drain_pool(desk->screeners);
+   if (can_start) {
+      screen_inputs(desk, target, held, until);
+      screen_inputs(desk, target, list_folder(scratch, corpus), until);
+   }
    gn_free(scratch);
    return can_start;
 }
 
-static void examine_held(gn_context *scratch, triage *desk, filed_finding filed, const char *path,
+/* An input that there was no time to replay would stop libFuzzer at every start. It has gnarl's
+ * name for it, or the digest that ends the name of libFuzzer's copy. Returns whether it was there.
+ */
+static bool leave_corpus(void *owner, const char *corpus, const char *held, const char *copy)
+{
+   const char *dash = strrchr(basename(copy), '-');
+   return (remove(text_of(owner, "%s/%s", corpus, basename(held))) == 0) +
+          (dash && remove(text_of(owner, "%s/%s", corpus, dash + 1)) == 0);
+}
+
+/* Returns whether its finding is a repeat. */
+static bool examine_held(gn_context *scratch, triage *desk, filed_finding filed, const char *path,
                          const char *log)
 {
    source raw = raw_source(scratch, path);
@@ -151,7 +165,7 @@ static void examine_held(gn_context *scratch, triage *desk, filed_finding filed,
       stop_overdue() ? NULL : run_trial(scratch, desk->examiner, &raw, filed.target, NULL);
    if (!first || first->abandoned) {
       desk->unexamined++;
-      return;
+      return false;
    }
    filed.confirmed = first->verdict.result == GN_FOUND;
    filed.finding =
@@ -160,10 +174,9 @@ static void examine_held(gn_context *scratch, triage *desk, filed_finding filed,
          : gn_make_finding(filed.target, text_of(scratch, "unconfirmed/%s", filed.finder),
                            "the engine saw a failure that a replay does not show");
    if (is_repeat(desk, &filed.finding))
-      remove_file(path);
-   else
-      file_finding(desk, filed, &raw,
-                   filed.confirmed ? first->output : read_file(scratch, log).bytes);
+      return true;
+   file_finding(desk, filed, &raw, filed.confirmed ? first->output : read_file(scratch, log).bytes);
+   return false;
 }
 
 void examine_failure(triage *desk, const char *target, const char *engine_name, const char *path,
@@ -173,6 +186,9 @@ void examine_failure(triage *desk, const char *target, const char *engine_name, 
    /* Held first, so that it is not lost however this process ends. */
    char *held = copy_input(scratch, held_folder(scratch, desk->state, target), path);
    remove_file(path);
-   examine_held(scratch, desk, (filed_finding){.target = target, .finder = engine_name}, held, log);
+   bool stored = leave_corpus(scratch, corpus_folder(scratch, desk->state, target), held, path);
+   filed_finding filed = {.target = target, .finder = engine_name};
+   if (examine_held(scratch, desk, filed, held, log) && !stored)
+      remove_file(held);
    gn_free(scratch);
 }

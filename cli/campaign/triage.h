@@ -21,8 +21,7 @@ typedef void finding_handler(const filed_finding *filed, void *data);
 typedef struct {
    const state_folder *state;
    run_limits limits;
-   strings known;     /* signatures */
-   double give_up_at; /* see is_swamped */
+   strings known; /* signatures */
    finding_handler *announce;
    void *data;
 
@@ -36,13 +35,10 @@ typedef struct {
 triage *start_triage(void *owner, const triage *settings);
 void end_triage(triage *desk);
 
-/* Whether replaying the corpus has used up the campaign's time, and has a new finding to show for
- * it, as when many inputs hang. It is then left unfinished, and no engine may start. */
-bool is_swamped(const triage *desk);
-
-/* Replays a target's corpus, files what fails, and holds those inputs back from the engines.
- * Returns false if even the simplest input fails, so that no engine could start. */
-bool screen_corpus(triage *desk, const char *target);
+/* Stocks a target's corpus from `seeds`, and replays it up to the time `until`, first what failed
+ * before. Files what fails, and holds those inputs back from the engines. Returns false if even the
+ * simplest input fails, so that no engine could start. */
+bool screen_corpus(triage *desk, const char *target, const char *seeds, double until);
 
 /* Files an input on which an engine saw a failure, and takes the file away. `log` is the file that
  * the engine prints to. */

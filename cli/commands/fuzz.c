@@ -94,7 +94,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 HELP_FILTER(add_targets, list_targets)
 
 static const struct argp_option option_table[] = {
-   {"time", KEY_TIME, "SECONDS", 0, "Stop after this long (default: at Ctrl-C)", 0},
+   {"time", KEY_TIME, "SECONDS", 0, "Stop after this long in all (default: at Ctrl-C)", 0},
    {"runs", KEY_RUNS, "N", 0, "Stop after about N executions in all", 0},
    {"max-findings", KEY_MAX_FINDINGS, "N", 0, "Stop at the Nth finding that is not known", 0},
    {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer, afl or both (default both)", 0},

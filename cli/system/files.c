@@ -48,6 +48,14 @@ contents read_file(void *owner, const char *path)
    return file;
 }
 
+int create_file(const char *path)
+{
+   int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+   if (descriptor < 0)
+      die_of_errno("write", path);
+   return descriptor;
+}
+
 void write_file(void *owner, const char *path, const void *bytes, size_t size)
 {
    output *out = open_output(owner, path);

@@ -18,6 +18,8 @@ contents read_file(void *owner, const char *path);
 contents read_descriptor(void *owner, int descriptor, const char *name);
 /* The file appears whole or not at all. */
 void write_file(void *owner, const char *path, const void *bytes, size_t size);
+/* Returns the descriptor of an empty file, open for reading and writing. */
+int create_file(const char *path);
 void move_file(const char *from, const char *to);
 void remove_file(const char *path);
 

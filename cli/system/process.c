@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@
 static const double SECONDS_TO_OBEY = 1.5, SECONDS_TO_FINISH = 2.5;
 
 static volatile sig_atomic_t stop_signal;
+static double stop_time = INFINITY;
 
 void add_strings(void *owner, strings *list, const char *const *items, size_t count)
 {
@@ -135,15 +137,19 @@ void catch_stop_signals(void)
       sigaction(SIGHUP, &action, NULL);
 }
 
+void request_stop_at(double time)
+{
+   stop_time = time;
+}
+
 bool stop_requested(void)
 {
-   return stop_signal != 0;
+   return stop_signal != 0 || now() > stop_time;
 }
 
 bool stop_overdue(void)
 {
-   static double first_seen;
-   if (stop_signal && first_seen == 0)
-      first_seen = now();
-   return stop_signal && now() - first_seen > SECONDS_TO_FINISH;
+   if (stop_signal)
+      stop_time = fmin(stop_time, now());
+   return now() > stop_time + SECONDS_TO_FINISH;
 }

@@ -39,6 +39,8 @@ void pause_for(double seconds);
 
 /* From now on SIGINT, SIGTERM and SIGHUP only ask for a stop. */
 void catch_stop_signals(void);
+/* Asks for one by the clock. */
+void request_stop_at(double time);
 bool stop_requested(void);
 /* Whether the moment allowed for finishing work after such a request is over. */
 bool stop_overdue(void);

@@ -84,9 +84,6 @@ class Faults(CommandTest):
             self.assertEqual(summary["findings"], 0)
             self.assertGreater(summary["executions"], 900)
 
-        # A corpus that takes all the time to replay, and fails, ends the run.
-        self.assertEqual(self.fuzz("afl", "--time", 1e-6)[-1]["lanes"], [])
-
     def test_a_use_after_free_in_a_pool(self):
         self.assert_each_engine_finds("use-after-free")
 

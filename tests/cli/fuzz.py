@@ -6,7 +6,9 @@ import signal
 import subprocess
 from pathlib import Path
 
-from support import GNARL, CommandTest, main, wait_until
+from support import GNARL, TWO_ENTRY_LOOP, CommandTest, main, wait_until
+
+COUNT_ONE = 'printf "\\001" | dd of="$GNARL_COUNTS" conv=notrunc 2>/dev/null'
 
 
 class Fuzz(CommandTest):
@@ -21,6 +23,11 @@ class Fuzz(CommandTest):
                 if (process / "cwd").samefile(self.folder):
                     found.append((process / "cmdline").read_text(errors="replace"))
         return found
+
+    def with_afl(self, script):
+        """An environment in which the script stands in for afl-fuzz."""
+        (self.folder / self.write("bin/afl-fuzz", f"#!/bin/sh\n{script}\n")).chmod(0o755)
+        return {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
 
     def start_both_engines(self):
         job = subprocess.Popen([GNARL, "fuzz", "--target", "sweep", "--jobs", "2"], cwd=self.folder,
@@ -46,6 +53,7 @@ class Fuzz(CommandTest):
 
     def test_each_engine_adds_to_a_corpus_that_the_next_run_takes_up(self):
         self.gnarl("fuzz", "--target", "sweep", "--engine", "libfuzzer", "--runs", 1)
+        self.write("gnarl-state/sweep.pruned", "1000000")
         for engine in "libfuzzer", "afl":
             before = self.corpus()
             runs = 6 * len(before) + 1500
@@ -55,9 +63,39 @@ class Fuzz(CommandTest):
         replayed = self.gnarl("replay", "gnarl-state/corpus").stdout
         self.assertIn(f"{len(self.corpus())} passed", replayed)
 
-    def test_time_ends_a_campaign(self):
-        done = self.gnarl("fuzz", "--target", "sweep", "--time", 0.5, "--state", "-a b/$(c)")
+    def test_time_ends_a_campaign_that_has_had_no_time_for_its_corpus(self):
+        done = self.gnarl("fuzz", "--target", "sweep", "--time", 1e-6, "--timeout", 100,
+                          "--state", "-a b/$(c)")
         self.assertIn("findings: 0 new", done.stdout)
+
+    def test_time_ends_a_campaign_whose_engine_is_stuck(self):
+        self.assert_refused("nothing was fuzzed", "fuzz", "--target", "sweep", "--engine", "afl",
+                            "--time", 0.1, "--timeout", 0.5, env=self.with_afl("exec sleep 600"))
+
+    def test_an_input_of_the_corpus_on_which_an_engine_fails_is_held(self):
+        self.write("gnarl-state/gnarl.lock", "")
+        failing = self.write("gnarl-state/corpus/sweep/1234", "bytes")
+        script = (f'crashes="${{2#-o}}/default/crashes"; mkdir -p "$crashes"; '
+                  f'cp {failing} "$crashes/crash-1234"; {COUNT_ONE}')
+        finding, _ = self.json("fuzz", "--target", "sweep", "--engine", "afl", "--runs", 1,
+                               env=self.with_afl(script), status=1)
+        self.assertEqual((finding["kind"], finding["confirmed"]), ("unconfirmed", False))
+        self.assertNotIn("1234", self.corpus())
+        [held] = self.folder.glob("gnarl-state/held/sweep/*")
+        self.assertEqual(held.read_text(), "bytes")
+
+    def test_a_corpus_that_has_doubled_loses_what_adds_no_coverage(self):
+        state = "-a b/$(c)"
+        self.write(f"{state}/gnarl.lock", "")
+        for number in range(600):
+            self.write(f"{state}/corpus/formats/{number}", f"cfg g{number}\n0:\n")
+        self.write(f"{state}/corpus/formats/rare", TWO_ENTRY_LOOP)
+        for last, most, least in (400, 700, 601), (250, 100, 2):
+            self.write(f"{state}/formats.pruned", f"{last}\n")
+            self.gnarl("fuzz", "--target", "formats", "--runs", 1, "--state", state)
+            inputs = [path.read_bytes() for path in self.folder.glob("*/*/corpus/formats/*")]
+            self.assertIn(len(inputs), range(least, most))
+            self.assertIn(TWO_ENTRY_LOOP.encode(), inputs)
 
     def test_a_signal_ends_it_with_a_summary_and_no_child(self):
         for number in signal.SIGINT, signal.SIGTERM:
@@ -81,13 +119,10 @@ class Fuzz(CommandTest):
         self.assertTrue((self.folder / "mine/work/thesis").exists())
 
     def test_an_engine_that_dies_or_does_nothing_is_trouble(self):
-        count_one = 'printf "\\001" | dd of="$GNARL_COUNTS" conv=notrunc 2>/dev/null'
-        environment = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
         for script, cause in [("exit 0", "executed nothing"),
-                              (f"{count_one}; echo last words; exit 3", "last words")]:
-            (self.folder / self.write("bin/afl-fuzz", f"#!/bin/sh\n{script}\n")).chmod(0o755)
+                              (f"{COUNT_ONE}; echo last words; exit 3", "last words")]:
             self.assert_refused(cause, "fuzz", "--target", "sweep", "--engine", "afl",
-                                "--runs", 100, env=environment)
+                                "--runs", 100, env=self.with_afl(script))
 
 
 main(needs_sanitized_builds=True)
