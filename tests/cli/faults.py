@@ -32,7 +32,7 @@ class Faults(CommandTest):
             if entry.name.startswith("meson") or (entry / "meson.build").exists():
                 run("cp", "-a", entry, cls.copy)
         shutil.copytree(GNARL.parent, cls.copy / GNARL.parent.name, symlinks=True,
-                        ignore=shutil.ignore_patterns("tests"))
+                        ignore=shutil.ignore_patterns("tests", "tools", "mypy"))
         cls.faulty = cls.copy / GNARL.parent.name / GNARL.name
 
     def plant(self, name):
@@ -45,8 +45,9 @@ class Faults(CommandTest):
         return re.search(r"^Finding: (.+)", patch.read_text(), re.MULTILINE)[1]
 
     def fuzz(self, engine, *options, status=1):
-        return self.json("fuzz", "--engine", engine, "--target", "pipeline", "--jobs", 1, "--seed", 1,
-                         "--state", f"{engine} state", *options, program=self.faulty, status=status)
+        return self.json("fuzz", "--engine", engine, "--target", "pipeline", "--jobs", 1,
+                         "--seed", 1, "--state", f"{engine} state", *options,
+                         program=self.faulty, status=status)
 
     def assert_reproduces(self, path, expected):
         """It fails with the fault, without harm to the next case, and passes without the fault."""
@@ -82,9 +83,6 @@ class Faults(CommandTest):
             self.assertEqual((first["found_by"], first["known"]), ("corpus", True))
             self.assertEqual(summary["findings"], 0)
             self.assertGreater(summary["executions"], 900)
-
-        # A corpus that takes all the time to replay, and fails, ends the run.
-        self.assertEqual(self.fuzz("afl", "--time", 1e-6)[-1]["lanes"], [])
 
     def test_a_use_after_free_in_a_pool(self):
         self.assert_each_engine_finds("use-after-free")

@@ -4,17 +4,11 @@ import contextlib
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
-from support import GNARL, CommandTest, main
+from support import GNARL, TWO_ENTRY_LOOP, CommandTest, main, wait_until
 
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+COUNT_ONE = 'printf "\\001" | dd of="$GNARL_COUNTS" conv=notrunc 2>/dev/null'
 
 
 class Fuzz(CommandTest):
@@ -29,6 +23,11 @@ class Fuzz(CommandTest):
                 if (process / "cwd").samefile(self.folder):
                     found.append((process / "cmdline").read_text(errors="replace"))
         return found
+
+    def with_afl(self, script):
+        """An environment in which the script stands in for afl-fuzz."""
+        (self.folder / self.write("bin/afl-fuzz", f"#!/bin/sh\n{script}\n")).chmod(0o755)
+        return {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
 
     def start_both_engines(self):
         job = subprocess.Popen([GNARL, "fuzz", "--target", "sweep", "--jobs", "2"], cwd=self.folder,
@@ -47,23 +46,56 @@ class Fuzz(CommandTest):
         self.assertGreater(summary["mean_instructions"], 10)
         self.assertGreater(summary["irreducible"], 0.3)
         self.assertEqual(summary["rejected"], 0)
-        lanes = {(lane["engine"], lane["target"]) for lane in summary["lanes"] if lane["executions"]}
+        lanes = {(lane["engine"], lane["target"]) for lane in summary["lanes"]
+                 if lane["executions"]}
         self.assertLessEqual({(engine, target) for engine in ("libfuzzer", "afl")
                               for target in ("structurize", "sweep", "midgard", "pipeline")}, lanes)
 
     def test_each_engine_adds_to_a_corpus_that_the_next_run_takes_up(self):
         self.gnarl("fuzz", "--target", "sweep", "--engine", "libfuzzer", "--runs", 1)
+        self.write("gnarl-state/sweep.pruned", "1000000")
         for engine in "libfuzzer", "afl":
             before = self.corpus()
             runs = 6 * len(before) + 1500
             self.gnarl("fuzz", "--target", "sweep", "--engine", engine, "--runs", runs, "--jobs", 1,
                        "--seed", 1)
             self.assertLess(before, self.corpus())
-        self.assertIn(f"{len(self.corpus())} passed", self.gnarl("replay", "gnarl-state/corpus").stdout)
+        replayed = self.gnarl("replay", "gnarl-state/corpus").stdout
+        self.assertIn(f"{len(self.corpus())} passed", replayed)
 
-    def test_time_ends_a_campaign(self):
-        output = self.gnarl("fuzz", "--target", "sweep", "--time", 0.5, "--state", "-a b/$(c)").stdout
-        self.assertIn("findings: 0 new", output)
+    def test_time_ends_a_campaign_that_has_had_no_time_for_its_corpus(self):
+        done = self.gnarl("fuzz", "--target", "sweep", "--time", 1e-6, "--timeout", 100,
+                          "--state", "-a b/$(c)")
+        self.assertIn("findings: 0 new", done.stdout)
+
+    def test_time_ends_a_campaign_whose_engine_is_stuck(self):
+        self.assert_refused("nothing was fuzzed", "fuzz", "--target", "sweep", "--engine", "afl",
+                            "--time", 0.1, "--timeout", 0.5, env=self.with_afl("exec sleep 600"))
+
+    def test_an_input_of_the_corpus_on_which_an_engine_fails_is_held(self):
+        self.write("gnarl-state/gnarl.lock", "")
+        failing = self.write("gnarl-state/corpus/sweep/1234", "bytes")
+        script = (f'crashes="${{2#-o}}/default/crashes"; mkdir -p "$crashes"; '
+                  f'cp {failing} "$crashes/crash-1234"; {COUNT_ONE}')
+        finding, _ = self.json("fuzz", "--target", "sweep", "--engine", "afl", "--runs", 1,
+                               env=self.with_afl(script), status=1)
+        self.assertEqual((finding["kind"], finding["confirmed"]), ("unconfirmed", False))
+        self.assertNotIn("1234", self.corpus())
+        [held] = self.folder.glob("gnarl-state/held/sweep/*")
+        self.assertEqual(held.read_text(), "bytes")
+
+    def test_a_corpus_that_has_doubled_loses_what_adds_no_coverage(self):
+        state = "-a b/$(c)"
+        self.write(f"{state}/gnarl.lock", "")
+        for number in range(600):
+            self.write(f"{state}/corpus/formats/{number}", f"cfg g{number}\n0:\n")
+        self.write(f"{state}/corpus/formats/rare", TWO_ENTRY_LOOP)
+        for last, most, least in (400, 700, 601), (250, 100, 2):
+            self.write(f"{state}/formats.pruned", f"{last}\n")
+            self.gnarl("fuzz", "--target", "formats", "--runs", 1, "--state", state)
+            inputs = [path.read_bytes() for path in self.folder.glob("*/*/corpus/formats/*")]
+            self.assertIn(len(inputs), range(least, most))
+            self.assertIn(TWO_ENTRY_LOOP.encode(), inputs)
 
     def test_a_signal_ends_it_with_a_summary_and_no_child(self):
         for number in signal.SIGINT, signal.SIGTERM:
@@ -87,13 +119,10 @@ class Fuzz(CommandTest):
         self.assertTrue((self.folder / "mine/work/thesis").exists())
 
     def test_an_engine_that_dies_or_does_nothing_is_trouble(self):
-        count_one = 'printf "\\001" | dd of="$GNARL_COUNTS" conv=notrunc 2>/dev/null'
-        environment = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
         for script, cause in [("exit 0", "executed nothing"),
-                              (f"{count_one}; echo last words; exit 3", "last words")]:
-            (self.folder / self.write("bin/afl-fuzz", f"#!/bin/sh\n{script}\n")).chmod(0o755)
-            self.assert_refused(cause, "fuzz", "--target", "sweep", "--engine", "afl", "--runs", 100,
-                                env=environment)
+                              (f"{COUNT_ONE}; echo last words; exit 3", "last words")]:
+            self.assert_refused(cause, "fuzz", "--target", "sweep", "--engine", "afl",
+                                "--runs", 100, env=self.with_afl(script))
 
 
 main(needs_sanitized_builds=True)
