@@ -34,14 +34,9 @@ typedef struct {
 
 typedef GN_VECTOR(gn_test_vector) gn_test_vectors;
 
-typedef enum {
-   GN_CASES_REQUIRED, /* to run: a vector with no case would check nothing */
-   GN_CASES_OPTIONAL, /* to disassemble */
-} gn_case_policy;
-
 /* Reads the one or more vectors of a file; each starts at its `name` line. The result owns its
  * parts. Fails with GN_BAD_INPUT and a position. */
-gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size, gn_case_policy policy);
+gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size);
 
 /* Writes a vector's header and code, which its cases may follow. `remarks` are whole lines that
  * gn_read_vectors ignores. */

@@ -273,13 +273,12 @@ static void read_case(gn_lexer *lexer, void *owner, gn_vector_case *test)
       gn_fail_input(owner, start, "the case has no `mem` line, so it would check nothing");
 }
 
-gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size, gn_case_policy policy)
+gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size)
 {
    gn_test_vectors *vectors = gn_new(owner, gn_test_vectors);
    gn_context *scratch = gn_context_create(vectors);
    gn_lexer lexer = gn_lexer_start(scratch, text, size);
    do {
-      gn_position start = gn_lex_position(&lexer);
       gn_push(vectors, vectors, (gn_test_vector){0});
       gn_test_vector *vector = &gn_last(vectors);
       read_header(&lexer, vectors, vector);
@@ -287,8 +286,6 @@ gn_test_vectors *gn_read_vectors(void *owner, const char *text, size_t size, gn_
          gn_push(vectors, &vector->cases, (gn_vector_case){0});
          read_case(&lexer, vectors, &gn_last(&vector->cases));
       }
-      if (policy == GN_CASES_REQUIRED && vector->cases.count == 0)
-         gn_fail_input(vectors, start, "the vector has no case to run");
    } while (!gn_lex_at_end(&lexer));
    gn_free(scratch);
    return vectors;

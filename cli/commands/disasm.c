@@ -34,8 +34,7 @@ static void list_file(gn_context *scratch, const source *file, tally *seen, void
       visit_programs_in(scratch, file, seen, list_program, data);
       return;
    }
-   gn_test_vectors *vectors =
-      gn_read_vectors(scratch, file->input.bytes, file->input.size, GN_CASES_OPTIONAL);
+   gn_test_vectors *vectors = gn_read_vectors(scratch, file->input.bytes, file->input.size);
    gn_foreach(vector, vectors)
       list_code(scratch, vector->name, vector->program);
    seen->items += vectors->count;

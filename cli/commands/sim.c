@@ -6,7 +6,7 @@
 
 typedef struct {
    shared_options shared;
-   uint64_t passed, failed, cases;
+   uint64_t passed, failed, cases, without_cases;
 } sim_run;
 
 static void run_vector(gn_context *scratch, void *data)
@@ -33,15 +33,15 @@ static void print_result(const source *file, const gn_test_vector *vector, const
 static void run_file(gn_context *scratch, const source *file, tally *seen, void *data)
 {
    sim_run *sim = data;
-   gn_test_vectors *vectors =
-      gn_read_vectors(scratch, file->input.bytes, file->input.size, GN_CASES_REQUIRED);
+   gn_test_vectors *vectors = gn_read_vectors(scratch, file->input.bytes, file->input.size);
    seen->items += vectors->count;
    gn_foreach(vector, vectors) {
       gn_error error;
       bool passed = gn_try(scratch, run_vector, vector, &error);
       if (!passed && error.failure != GN_BROKEN_RULE)
          gn_raise(scratch, &error);
-      sim->passed += passed;
+      sim->without_cases += passed && vector->cases.count == 0;
+      sim->passed += passed && vector->cases.count > 0;
       sim->failed += !passed;
       sim->cases += vector->cases.count;
       print_result(file, vector, passed ? NULL : &error, sim->shared.json);
@@ -66,6 +66,11 @@ static int run(gn_context *context, int argc, char **argv)
    argp_parse(&parser, argc, argv, 0, NULL, &sim.shared);
 
    int status = visit_sources(context, &sim.shared.sources, run_file, &sim);
+   if (sim.without_cases && !sim.cases)
+      die("there is no case to run, only code");
+   if (sim.without_cases)
+      fprintf(stderr, "gnarl: %ju vector%s had no case; the code was checked but not run\n",
+              sim.without_cases, plural(sim.without_cases));
    if (!sim.shared.json && sim.cases)
       printf("%ju passed, %ju failed; %ju case%s\n", sim.passed, sim.failed, sim.cases,
              plural(sim.cases));

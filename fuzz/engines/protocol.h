@@ -1,19 +1,20 @@
 /* What the fuzzing programs and whoever starts them agree on.
  *
  * A build with -Dengine=libfuzzer or -Dengine=afl holds fuzz/engines/fuzz-TARGET for each target,
- * and for `formats`. A build with no engine holds fuzz/engines/afl-mutator.so. All are part of
+ * raw ones too. A build with no engine holds fuzz/engines/afl-mutator.so. All are part of
  * the ninja target `programs`. Given files as arguments, either kind of program runs each once.
  *
  * libFuzzer needs -max_len=GN_MAX_INPUT_SIZE, or it takes its limit from the corpus, and is
  * faster with -entropic=0.
  *
  * afl-fuzz needs one seed that is not empty, no `@@`, a time limit (-t; its own guess is some
- * 20 ms), and for every target but `formats`:
+ * 20 ms), and for every target of cases:
  *
  *    AFL_CUSTOM_MUTATOR_LIBRARY=.../afl-mutator.so AFL_CUSTOM_MUTATOR_ONLY=1 AFL_DISABLE_TRIM=1
  *
- * The input of `formats` is raw bytes for the parsers; its seeds are in corpus/formats/. That of
- * the others is a case (fuzz/case_bytes.h), and their seeds are in corpus/cases/.
+ * The input of a raw target, such as `formats`, is plain bytes, and its seeds are in
+ * corpus/TARGET/. That of the others is a case (fuzz/case_bytes.h), and their seeds are in
+ * corpus/cases/.
  *
  * On a finding a program writes these lines to stderr, and aborts:
  *

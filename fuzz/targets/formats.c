@@ -63,15 +63,14 @@ static void print_vector(FILE *out, const void *subject, gn_context *scratch)
 static void reread_vector(gn_context *scratch, void *data)
 {
    const gn_text *text = data;
-   gn_test_vectors *copy = gn_read_vectors(scratch, text->chars, text->size, GN_CASES_OPTIONAL);
+   gn_test_vectors *copy = gn_read_vectors(scratch, text->chars, text->size);
    require_same(scratch, *text, gn_printed(scratch, print_vector, copy->items));
 }
 
 static void read_vectors(gn_context *scratch, void *data)
 {
    gn_raw_input *input = data;
-   gn_test_vectors *vectors =
-      gn_read_vectors(scratch, (const char *)input->bytes, input->size, GN_CASES_OPTIONAL);
+   gn_test_vectors *vectors = gn_read_vectors(scratch, (const char *)input->bytes, input->size);
    gn_foreach(vector, vectors) {
       gn_text text = gn_printed(scratch, print_vector, vector);
       gn_read_back(scratch, reread_vector, &text);

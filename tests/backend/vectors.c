@@ -51,7 +51,7 @@ static void foreign_vectors_pass_until_changed(void **state)
    for (size_t i = 0; i < files.gl_pathc; i++) {
       size_t size;
       const char *text = read_file(*state, files.gl_pathv[i], &size);
-      gn_test_vector *vector = gn_read_vectors(*state, text, size, GN_CASES_REQUIRED)->items;
+      gn_test_vector *vector = gn_read_vectors(*state, text, size)->items;
       gn_error error;
       if (!gn_try(*state, run_vector, vector, &error))
          fail_msg("%s: %s: %s", vector->name, error.rule, error.message);
@@ -83,7 +83,7 @@ static char *header_and(gn_context *heap, const char *rest)
 
 static void read_and_run(gn_context *scratch, void *text)
 {
-   gn_test_vectors *vectors = gn_read_vectors(scratch, text, strlen(text), GN_CASES_REQUIRED);
+   gn_test_vectors *vectors = gn_read_vectors(scratch, text, strlen(text));
    gn_foreach(vector, vectors)
       gn_run_vector(scratch, vector);
 }
@@ -126,14 +126,13 @@ static void cases_say_what_differed(void **state)
 static void endless_code_fails(void **state)
 {
    const char *text = header_and(*state, CASE "end");
-   gn_test_vector *vector = gn_read_vectors(*state, text, strlen(text), GN_CASES_REQUIRED)->items;
+   gn_test_vector *vector = gn_read_vectors(*state, text, strlen(text))->items;
    vector->program = ASSEMBLE(*state, compact_jump(GN_TAG_ALU_1, -1));
    assert_string_equal(must_fail(*state, run_vector, vector).rule, "vector/fuel");
 }
 
 static void bad_files_name_the_place_and_cause(void **state)
 {
-   assert_after_header("", "1:1: the vector has no case to run");
    assert_after_header("case 0\nend",
                        "12:1: the case has no `mem` line, so it would check nothing");
    assert_after_header("tls_size 0", "12:1: a second `tls_size` line");
@@ -151,7 +150,7 @@ static void bad_files_name_the_place_and_cause(void **state)
 static void written_code_reads_back(void **state)
 {
    const char *text = header_and(*state, header_and(*state, ""));
-   gn_test_vectors *vectors = gn_read_vectors(*state, text, strlen(text), GN_CASES_OPTIONAL);
+   gn_test_vectors *vectors = gn_read_vectors(*state, text, strlen(text));
    gn_program *program = ASSEMBLE(*state, MOVE(SADD, A0, U0), NEXT, ACCESS(ST_32, 0, 0x10));
    assert_int_equal(vectors->count, 2);
    gn_foreach(vector, vectors) {

@@ -52,9 +52,9 @@ class Midgard(CommandTest):
         self.assertEqual(self.gnarl("disasm", "a.cfg").stdout, listing)
 
     def test_a_register_limit_causes_spills(self):
-        self.gnarl("gen", "--count", 20, "-o", "cases")
-        programs = self.json("compile", "--registers", 1, "cases")
-        self.assertEqual(max(program["registers"] for program in programs), 1)
+        self.gnarl("gen", "--count", 200, "-o", "cases")
+        programs = self.json("compile", "--registers", 3, "cases")
+        self.assertEqual(max(program["registers"] for program in programs), 3)
         self.assertGreater(sum(program["spills"] for program in programs), 0)
 
     def test_sim_refuses_code_with_no_case(self):

@@ -112,8 +112,7 @@ static void exported_vectors_pass(void **state)
       gn_bytes bytes = gn_generate(*state, seed, GN_USUAL_BLOCKS);
       gn_text text =
          gn_printed(*state, print_vector, gn_case_decode(*state, bytes.items, bytes.count));
-      gn_test_vector *vector =
-         gn_read_vectors(*state, text.chars, text.size, GN_CASES_OPTIONAL)->items;
+      gn_test_vector *vector = gn_read_vectors(*state, text.chars, text.size)->items;
       must_succeed(*state, run_vector, vector);
       expecting += strstr(text.chars, "\nexpect ") != NULL;
    }
