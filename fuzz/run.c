@@ -43,7 +43,6 @@ typedef struct {
 
    gn_context *context; /* owns all that follows */
    gn_subject subject;
-   gn_subject twin; /* only if thorough */
    GN_VECTOR(gn_reference) references;
    gn_inventory *inventory; /* of the shader, after the last step */
 } runner;
@@ -55,6 +54,7 @@ typedef struct {
    gn_context *scratch;    /* owns all that follows */
    gn_span portrait;       /* no bytes unless transparency is to be checked */
    gn_shader *marked;      /* NULL unless the step may change floats */
+   gn_subject twin;        /* a copy, if thorough */
    gn_shader *unchanged;   /* with `failure` */
    gn_product product;
    uint64_t allocations;
@@ -145,6 +145,14 @@ static void check_executions(runner *run, const turn *t)
 
 /* ---- One step ---- */
 
+static gn_subject create_subject(const runner *run, void *owner, const gn_shader *shader)
+{
+   gn_subject subject = gn_subject_create(owner, shader);
+
+   subject.proves_edges = run->oracles & GN_ORACLE_STRUCTURE;
+   return subject;
+}
+
 /* So that a pass is held to all that it claims to keep, and the sweep has all to free. */
 static void compute_analyses(gn_shader *shader, const gn_pass *pass)
 {
@@ -165,6 +173,8 @@ static void look_before(runner *run, turn *t)
       t->portrait = gn_portrait(t->scratch, shader, t->step);
    if (pass == &gn_pass_algebraic_inexact)
       t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
+   if (run->thorough)
+      t->twin = create_subject(run, t->scratch, shader);
    if (t->failure)
       t->unchanged = gn_clone_shader(t->scratch, shader, t->scratch);
    if (run->thorough && pass)
@@ -199,7 +209,7 @@ static void look_after(runner *run, const turn *t, size_t others_before)
    if (t->portrait.bytes)
       gn_check_transparency(t->portrait, shader, t->step, t->scratch);
    if (run->thorough)
-      gn_check_determinism(&run->twin, t->step, shader, &t->product, t->scratch);
+      gn_check_determinism(t->twin, t->step, shader, &t->product, t->scratch);
    if (t->failure)
       gn_check_starvation(t->unchanged, t->step, *t->failure, t->allocations, t->scratch);
 }
@@ -234,14 +244,6 @@ static gn_schedule plan_steps(runner *run)
    return steps;
 }
 
-static gn_subject create_subject(runner *run)
-{
-   gn_subject subject = gn_subject_create(run->context, run->fuzz_case->shader);
-
-   subject.proves_edges = run->oracles & GN_ORACLE_STRUCTURE;
-   return subject;
-}
-
 static void start(runner *run)
 {
    const gn_shader *original = run->fuzz_case->shader;
@@ -254,15 +256,13 @@ static void start(runner *run)
       run->verdict.out_of_fuel += reference->outcome == GN_OUT_OF_FUEL;
       run->verdict.no_verdict += !gn_gives_verdict(reference);
    }
-   run->subject = create_subject(run);
+   run->subject = create_subject(run, run->context, original);
    run->inventory = gn_take_inventory(run->context, run->subject.home);
    run->verdict.shape = gn_measure_shape(run->subject.shader, scratch);
    if (!run->options->target) {
       run->thorough |= run->verdict.shape.instructions <= MAX_THOROUGH_INSTRUCTIONS;
       run->verdict.skipped_thorough = !run->thorough;
    }
-   if (run->thorough)
-      run->twin = create_subject(run);
    check_ownership(run, run->thorough, scratch);
    if (run->thorough)
       check_form(run, scratch);

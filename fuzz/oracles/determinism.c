@@ -15,8 +15,8 @@ static void require_same(gn_context *scratch, gn_span first, gn_span second, con
 
    if (place != GN_NO_DIFFERENCE)
       gn_fail_rule(scratch, rule,
-                   "%s differs from byte %zu on, with other addresses and other bytes in unset "
-                   "memory",
+                   "%s differs from byte %zu on for a fresh copy, with other addresses and other "
+                   "bytes in unset memory",
                    what, place);
 }
 
@@ -25,16 +25,15 @@ static void repeat_and_compare(gn_context *scratch, void *data)
    const second_run *run = data;
    gn_product product = gn_take_step(run->twin, run->step, scratch);
 
-   gn_free(product.source);
    require_same(scratch, run->output, product.output, "determinism/output", "what the step writes");
    require_same(scratch, run->program, gn_shader_as_bytes(scratch, run->twin->shader),
                 "determinism/program", "the program's binary form");
 }
 
-void gn_check_determinism(gn_subject *twin, gn_step step, const gn_shader *shader,
+void gn_check_determinism(gn_subject twin, gn_step step, const gn_shader *shader,
                           const gn_product *product, gn_context *scratch)
 {
-   second_run run = {twin, step, gn_shader_as_bytes(scratch, shader), product->output};
+   second_run run = {&twin, step, gn_shader_as_bytes(scratch, shader), product->output};
    gn_heap_probe *probe = gn_heap_probe_of(scratch);
    uint8_t usual_fill = probe->fill;
    gn_error error;
