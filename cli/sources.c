@@ -74,7 +74,7 @@ static void read_and_visit(gn_context *scratch, void *data)
 {
    source_walk *walk = data;
    source file = {walk->path, read_file(scratch, walk->path), format_of(walk->request, walk->path),
-                  target_in_name(walk->path)};
+                  target_in_name(walk->path), walk->request->rules};
    walk->visit(scratch, &file, &walk->seen, walk->data);
 }
 
@@ -154,7 +154,8 @@ static void visit_one_program(gn_context *scratch, void *data)
 void visit_programs_in(gn_context *scratch, const source *file, tally *seen, program_visitor *visit,
                        void *data)
 {
-   gn_loader loader = {file->input.bytes, file->input.size, file->format, .skip_inputs = true};
+   gn_loader loader = {file->input.bytes, file->input.size, file->format, .skip_inputs = true,
+                       .rules = file->rules};
    program_walk walk = {visit, data, {.text = *file}};
    program *item = &walk.item;
    for (size_t start = 0; gn_load_next(scratch, &loader, &item->loaded); start = loader.offset) {

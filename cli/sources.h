@@ -16,6 +16,7 @@ typedef struct {
    uint32_t path_count;
    gn_format format;  /* GN_FORMAT_DETECT goes by each file's name */
    file_choice takes; /* from a folder */
+   gn_rules rules;
 } source_request;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
    contents input;
    gn_format format;
    const char *target; /* of a raw input called NAME.TARGET.raw, or else NULL */
+   gn_rules rules;
 } source;
 
 /* What a walk has met so far. */

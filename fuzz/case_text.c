@@ -261,12 +261,12 @@ static void parse_input(gn_case *fuzz_case, gn_lexer *lexer)
       continue;
 }
 
-gn_case *gn_parse_case(void *owner, gn_lexer *lexer, bool validate)
+gn_case *gn_parse_case(void *owner, gn_lexer *lexer, gn_rules rules)
 {
    gn_case *fuzz_case = gn_case_create(owner);
 
    parse_heading(fuzz_case, lexer);
-   fuzz_case->shader = gn_parse_shader(fuzz_case, lexer, validate);
+   fuzz_case->shader = gn_parse_shader(fuzz_case, lexer, rules);
    while (gn_lex_take_keyword(lexer, "input"))
       parse_input(fuzz_case, lexer);
    /* A stray line must fail the case that it was meant for, and not just the next. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/case.h"
-#include "ir/formats/lexer.h"
+#include "ir/formats/text.h"
 
 #define GN_TEXT_VERSION 1
 
@@ -10,5 +10,5 @@
 void gn_print_case(FILE *out, const gn_case *fuzz_case, gn_context *scratch);
 
 /* Reads one case, and leaves the lexer at the next or at the end. A case that states no schedule
- * gets the default one; one that states no input has none. `validate` is as for gn_parse_shader. */
-gn_case *gn_parse_case(void *owner, gn_lexer *lexer, bool validate);
+ * gets the default one; one that states no input has none. `rules` is as for gn_parse_shader. */
+gn_case *gn_parse_case(void *owner, gn_lexer *lexer, gn_rules rules);

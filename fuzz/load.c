@@ -33,7 +33,7 @@ static gn_loaded load_cfg(const gn_loader *loader, gn_lexer *lexer)
 
 static gn_loaded load_text(const gn_loader *loader, gn_lexer *lexer)
 {
-   gn_case *fuzz_case = gn_parse_case(lexer->scratch, lexer, !loader->skip_validation);
+   gn_case *fuzz_case = gn_parse_case(lexer->scratch, lexer, loader->rules);
 
    if (!loader->skip_inputs && (fuzz_case->inputs.count == 0 || fuzz_case->awaits_default_inputs)) {
       gn_add_default_inputs(fuzz_case);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "fuzz/case.h"
+#include "ir/validate.h"
 
 typedef enum {
    GN_FORMAT_DETECT, /* text or .cfg, by the first keyword; never raw */
@@ -20,8 +21,8 @@ typedef struct {
    const void *bytes; /* the caller's */
    size_t size;
    gn_format format;
-   bool skip_inputs;     /* spend no time on choosing any: the case will not be run */
-   bool skip_validation; /* of text */
+   bool skip_inputs; /* spend no time on choosing any: the case will not be run */
+   gn_rules rules;   /* that text must keep */
 
    /* How far it has read: zero at the start. */
    size_t count, offset, line_offset;

@@ -92,7 +92,7 @@ static void parse_shader(gn_context *scratch, void *data)
    text_trip *trip = data;
    gn_lexer lexer = gn_lexer_start(scratch, trip->text.bytes, trip->text.size);
 
-   trip->copy = gn_parse_shader(trip->owner, &lexer, false);
+   trip->copy = gn_parse_shader(trip->owner, &lexer, GN_NO_RULES);
    if (!gn_lex_at_end(&lexer))
       gn_lex_expected(&lexer, "the end");
 }

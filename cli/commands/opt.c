@@ -115,6 +115,8 @@ static int run(gn_context *context, int argc, char **argv)
    };
    opt_options options = {.context = context};
    argp_parse(&parser, argc, argv, 0, NULL, &options);
+   if (options.passes.count > 0 && options.passes.items[0] == &gn_pass_repair_ssa)
+      options.shared.sources.rules = GN_ALL_BUT_DOMINANCE;
 
    options.out = open_output(context, options.shared.output);
    int status = visit_programs(context, &options.shared.sources, optimise, &options);

@@ -25,7 +25,7 @@ static void reread_case(gn_context *scratch, void *data)
 {
    const gn_text *text = data;
    gn_lexer lexer = gn_lexer_start(scratch, text->chars, text->size);
-   gn_case *copy = gn_parse_case(scratch, &lexer, true);
+   gn_case *copy = gn_parse_case(scratch, &lexer, GN_ALL_RULES);
    require_same(scratch, *text, gn_case_as_text(scratch, copy));
 }
 

@@ -381,6 +381,7 @@ typedef struct {
    gn_shader *shader;
    GN_VECTOR(gn_position *) positions; /* by function, then by instruction index */
    const gn_instr *culprit;
+   gn_rules rules;
 } reading;
 
 static void read_function(reading *r, gn_lexer *lexer, gn_context *scratch)
@@ -408,7 +409,7 @@ static bool at_function(gn_lexer ahead)
 static void run_validator(gn_context *scratch, void *data)
 {
    reading *r = data;
-   gn_validate(r->shader, scratch, &r->culprit);
+   gn_validate_by(r->rules, r->shader, scratch, &r->culprit);
 }
 
 static void reject_if_invalid(reading *r, gn_position position, gn_context *scratch)
@@ -425,16 +426,15 @@ static void reject_if_invalid(reading *r, gn_position position, gn_context *scra
    gn_fail_input(scratch, position, "%s", error.message);
 }
 
-gn_shader *gn_parse_shader(void *owner, gn_lexer *lexer, bool validate)
+gn_shader *gn_parse_shader(void *owner, gn_lexer *lexer, gn_rules rules)
 {
    gn_context *scratch = gn_context_create(lexer->scratch);
-   reading r = {.shader = gn_parse_heading(scratch, lexer)};
+   reading r = {.shader = gn_parse_heading(scratch, lexer), .rules = rules};
    gn_position first_function = gn_lex_position(lexer);
    do
       read_function(&r, lexer, scratch);
    while (at_function(*lexer));
-   if (validate)
-      reject_if_invalid(&r, first_function, scratch);
+   reject_if_invalid(&r, first_function, scratch);
    gn_give(owner, r.shader);
    gn_free(scratch);
    return r.shader;

@@ -108,8 +108,9 @@ static void check_operands(validator *v, const gn_instr *instr)
               "operand %u of %s in b%u is not in its value's list of uses", i, info->name, here);
       uint32_t home = use->value->block->index, block = is_phi ? predecessors[i] : here;
       REQUIRE(v,
-              home == block ? is_phi || v->places[use->value->index] < v->places[instr->index]
-                            : gn_dominates(v->dominance, home, block),
+              v->rules == GN_ALL_BUT_DOMINANCE ||
+                 (home == block ? is_phi || v->places[use->value->index] < v->places[instr->index]
+                                : gn_dominates(v->dominance, home, block)),
               instr, "dominance",
               "operand %u of %s in b%u is %s in b%u, which does not dominate it", i, info->name,
               here, name_of(use->value), home);
@@ -155,8 +156,16 @@ static void check_function(validator *v, gn_context *scratch)
 
 void gn_validate(const gn_shader *shader, gn_context *scratch, const gn_instr **culprit)
 {
+   gn_validate_by(GN_ALL_RULES, shader, scratch, culprit);
+}
+
+void gn_validate_by(gn_rules rules, const gn_shader *shader, gn_context *scratch,
+                    const gn_instr **culprit)
+{
+   if (rules == GN_NO_RULES)
+      return;
    const gn_instr *ignored;
-   validator v = {.shader = shader, .culprit = culprit ? culprit : &ignored};
+   validator v = {.shader = shader, .culprit = culprit ? culprit : &ignored, .rules = rules};
    gn_check_declarations(&v);
    for (; v.function_number < shader->function_count; v.function_number++) {
       if (v.function_number > 0)

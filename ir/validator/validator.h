@@ -6,6 +6,7 @@
 typedef struct {
    const gn_shader *shader;
    const gn_instr **culprit;
+   gn_rules rules;
    char where[32]; /* begins each message: empty in main */
 
    /* The function in hand. */

@@ -39,6 +39,14 @@ class Opt(CommandTest):
         self.assertFalse(has_phis("--passes", "to-ssa,from-ssa"))
         self.assertTrue(has_phis("--passes", "from-ssa", "--passes", "to-ssa", "--no-validate"))
 
+    def test_only_repair_takes_a_use_that_is_not_dominated(self):
+        text = "shader s\nfunction main {\nb0:\n%0 = not i32 %0\nreturn\n}\n"
+        self.assert_refused("does not dominate", "opt", "--passes", "dce,repair-ssa", "-",
+                            input=text)
+        repair = ("opt", "--passes", "repair-ssa", "-")
+        self.assertIn("%1 = not i32 %0", self.gnarl(*repair, input=text).stdout)
+        self.assert_refused("-:4:1", *repair, input=text.replace("not i32", "fneg i8"))
+
 
 class Midgard(CommandTest):
     def test_disasm_lists_the_code_that_compile_measured(self):

@@ -56,7 +56,7 @@ static void read_text(gn_context *scratch, void *text)
    if (strncmp(text, "cfg", 3) == 0)
       gn_parse_cfg(scratch, &lexer);
    else
-      gn_parse_shader(scratch, &lexer, true);
+      gn_parse_shader(scratch, &lexer, GN_ALL_RULES);
 }
 
 #define GOTOS "shader s\nfunction main {\nb0:\n"

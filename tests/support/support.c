@@ -92,7 +92,7 @@ static void read_shader(gn_context *scratch, void *data)
    void *owner = gn_owner_of(scratch);
    r->shader = gn_lex_take_keyword(&ahead, "cfg")
                   ? gn_cfg_shader(owner, gn_parse_cfg(scratch, &lexer))
-                  : gn_parse_shader(owner, &lexer, true);
+                  : gn_parse_shader(owner, &lexer, GN_ALL_RULES);
 }
 
 gn_shader *shader_from(gn_context *heap, const char *text)
