@@ -86,16 +86,3 @@ uint32_t gn_sketch_element_count(const gn_sketch_variable *variable)
       count *= variable->lengths[axis];
    return count;
 }
-
-gn_type gn_sketch_operand_type(const gn_sketch_function *function, const gn_sketch_instr *instr,
-                               uint32_t position)
-{
-   const gn_sketch *sketch = function->sketch;
-   if (instr->op == GN_OP_CALL)
-      return sketch->functions.items[instr->immediate]->parameters.items[position].type;
-   if (instr->op == GN_OP_PRINT)
-      return sketch->formats.items[instr->immediate].arguments.items[position].type;
-   gn_slot slot = gn_sketch_slot(instr->op, position);
-   return gn_source_widths(slot) ? (gn_type){GN_WORD.bits, instr->any.lanes}
-                                 : gn_slot_type(slot, instr->any);
-}

@@ -137,10 +137,6 @@ gn_sketch_variables *gn_sketch_variables_in(gn_sketch_function *function, gn_spa
 /* How many numbers an instruction of the function may choose from in a space. */
 uint32_t gn_sketch_space_size(gn_sketch_function *function, gn_space space);
 uint32_t gn_sketch_element_count(const gn_sketch_variable *variable);
-/* The usual type of an operand's value: it has the lanes that are read, and in a conversion it is
- * 32 bits wide. */
-gn_type gn_sketch_operand_type(const gn_sketch_function *function, const gn_sketch_instr *instr,
-                               uint32_t position);
 
 static inline gn_type gn_sketch_result_type(const gn_sketch_instr *instr)
 {
@@ -151,6 +147,21 @@ static inline gn_type gn_sketch_result_type(const gn_sketch_instr *instr)
 static inline gn_slot gn_sketch_slot(gn_op op, uint32_t position)
 {
    return gn_ops[op].operands[gn_op_is(op, GN_VARIADIC) ? 0 : position];
+}
+
+/* The usual type of an operand's value: it has the lanes that are read, and in a conversion it is
+ * 32 bits wide. */
+static inline gn_type gn_sketch_operand_type(const gn_sketch_function *function, const gn_sketch_instr *instr,
+                               uint32_t position)
+{
+   const gn_sketch *sketch = function->sketch;
+   if (instr->op == GN_OP_CALL)
+      return sketch->functions.items[instr->immediate]->parameters.items[position].type;
+   if (instr->op == GN_OP_PRINT)
+      return sketch->formats.items[instr->immediate].arguments.items[position].type;
+   gn_slot slot = gn_sketch_slot(instr->op, position);
+   return gn_source_widths(slot) ? (gn_type){GN_WORD.bits, instr->any.lanes}
+                                 : gn_slot_type(slot, instr->any);
 }
 
 /* The lane of the value that gives an operand's `lane`. A swizzle has two bits for each, which
