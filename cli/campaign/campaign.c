@@ -20,7 +20,6 @@ static bool has_found_enough(const campaign *job)
 static void create_lanes(campaign *job, double ready_by)
 {
    const campaign_plan *plan = job->plan;
-   const state_folder *state = job->desk->state;
    char *seeds = beside_program(job, "../corpus");
    if (!is_folder(seeds))
       note("there are no seeds in %s", seeds);

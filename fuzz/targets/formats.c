@@ -1,6 +1,7 @@
 /* Reads the bytes as text or .cfg cases, as test vectors and as a binary case. A parser may reject
  * them, naming a line; what it accepts must be valid, and print the same after being printed and
- * parsed; and nothing may stay allocated. It counts the cases and vectors that were read from text.
+ * parsed; it also goes to every export; and nothing may stay allocated. It counts the cases and
+ * vectors that were read from text.
  */
 #include <string.h>
 
@@ -12,6 +13,7 @@
 #include "fuzz/round_trip.h"
 #include "fuzz/targets/target.h"
 #include "ir/formats/binary.h"
+#include "ir/formats/export.h"
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
 
@@ -29,12 +31,40 @@ static void reread_case(gn_context *scratch, void *data)
    require_same(scratch, *text, gn_case_as_text(scratch, copy));
 }
 
+typedef struct {
+   const gn_export_format *format;
+   const gn_shader *shader;
+} export_job;
+
+static void print_export(FILE *out, const void *subject, gn_context *scratch)
+{
+   const export_job *job = subject;
+   gn_export(gn_exporter_create(scratch, job->format, out), job->shader, scratch);
+}
+
+static void write_export(gn_context *scratch, void *job)
+{
+   gn_printed(scratch, print_export, job);
+}
+
+/* A format may be unable to express the program. */
+static void export_every_way(gn_context *scratch, const gn_shader *shader)
+{
+   gn_error error;
+   for (uint32_t i = 0; i < gn_export_format_count; i++) {
+      if (!gn_try(scratch, write_export, &(export_job){gn_export_formats[i], shader}, &error) &&
+          error.failure != GN_OVER_LIMIT)
+         gn_raise(scratch, &error);
+   }
+}
+
 /* Returns the case as text. */
 static gn_text check_case(gn_context *scratch, const gn_case *fuzz_case)
 {
    gn_validate(fuzz_case->shader, scratch, NULL);
    gn_text text = gn_case_as_text(scratch, fuzz_case);
    gn_read_back(scratch, reread_case, &text);
+   export_every_way(scratch, fuzz_case->shader);
    return text;
 }
 

@@ -50,24 +50,29 @@ static void the_corpus_of_cases_passes(void **state)
    replay_files(*state, source_path(*state, "corpus/cases"), "*", GN_FORMAT_RAW);
 }
 
+static void replay_bytes(gn_context *heap, const gn_target *target, const char *folder)
+{
+   char pattern[64];
+   glob_t paths;
+
+   snprintf(pattern, sizeof(pattern), "%s/*", folder);
+   assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
+   for (size_t i = 0; i < paths.gl_pathc; i++) {
+      gn_raw_input input = {0};
+      input.bytes = (const uint8_t *)read_file(heap, paths.gl_pathv[i], &input.size);
+      assert_string_equal(gn_run_bytes(heap, target, &input).finding.message, "");
+   }
+   globfree(&paths);
+}
+
 static void the_corpus_of_raw_bytes_passes(void **state)
 {
    assert_int_equal(chdir(source_path(*state, "corpus")), 0);
    for (uint32_t i = 0; i < gn_target_count; i++) {
-      char pattern[64];
-      glob_t paths;
-
-      if (!gn_targets[i]->take_bytes)
-         continue;
-      snprintf(pattern, sizeof(pattern), "%s/*", gn_targets[i]->name);
-      assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
-      for (size_t file = 0; file < paths.gl_pathc; file++) {
-         gn_raw_input input = {0};
-         input.bytes = (const uint8_t *)read_file(*state, paths.gl_pathv[file], &input.size);
-         assert_string_equal(gn_run_bytes(*state, gn_targets[i], &input).finding.message, "");
-      }
-      globfree(&paths);
+      if (gn_targets[i]->take_bytes)
+         replay_bytes(*state, gn_targets[i], gn_targets[i]->name);
    }
+   replay_bytes(*state, &gn_target_formats, "cases");
 }
 
 static void the_reproducers_pass(void **state)
