@@ -287,13 +287,13 @@ static void expand(gn_function *function, const pair *halves, gn_instr *instr)
    }
 }
 
-static gn_instr *stand_in(gn_function *function, gn_instr *instr)
+static gn_instr *stand_in(gn_function *function, gn_instr *wide)
 {
-   bool phi = instr->op == GN_OP_PHI;
-   gn_instr *half = gn_instr_create(function, phi ? GN_OP_PHI : GN_OP_MOV, halved(instr->type),
-                                    phi ? instr->operand_count : 1);
-   gn_instr_insert(half, instr->block, instr);
-   return half;
+   bool phi = wide->op == GN_OP_PHI;
+   gn_instr *fresh = gn_instr_create(function, phi ? GN_OP_PHI : GN_OP_MOV, halved(wide->type),
+                                     phi ? wide->operand_count : 1);
+   gn_instr_insert(fresh, wide->block, wide);
+   return fresh;
 }
 
 void gn_mir_expand_wide(gn_function *function, gn_context *scratch)

@@ -132,13 +132,13 @@ static void vectors_go_round_a_loop_in_a_cycle(void **state)
 
 static void vectors_spill_beyond_the_reach_of_an_offset(void **state)
 {
-   const gn_shader *shader =
-      shader_of(*state, "", "local v0 i32x4[8200]",
-                "%v = load i32x4 buffer1, %0\nstore_local v0, %two, %v\n%p = load i32x3 buffer1, %9\n"
-                "%q = load_local i32x4 v0, %two\n%less = ult boolx4 %q[wzyx], %v\n"
-                "%r = select i32x4 %less, %v, %q[yxwz]\n%s = vec i32x3 %r[w], %p[x], %v[y]\n"
-                "store buffer2, %two, %s\nstore buffer2, %9, %p\nstore buffer2, %0, %r\nreturn",
-                "");
+   const gn_shader *shader = shader_of(
+      *state, "", "local v0 i32x4[8200]",
+      "%v = load i32x4 buffer1, %0\nstore_local v0, %two, %v\n%p = load i32x3 buffer1, %9\n"
+      "%q = load_local i32x4 v0, %two\n%less = ult boolx4 %q[wzyx], %v\n"
+      "%r = select i32x4 %less, %v, %q[yxwz]\n%s = vec i32x3 %r[w], %p[x], %v[y]\n"
+      "store buffer2, %two, %s\nstore buffer2, %9, %p\nstore buffer2, %0, %r\nreturn",
+      "");
 
    check(*state, shader);
    assert_true(compile_checked(*state, shader, 3)->spill_count > 1);
