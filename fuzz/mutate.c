@@ -23,9 +23,9 @@ enum {
    DEFINE_PERCENT = 75,
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
    LOWEST_FLOOR = 40,
-   HIGHEST_FLOOR = 60,
-   LOWEST_CEILING = 62,
-   HIGHEST_CEILING = 100,
+   HIGHEST_FLOOR = 55,
+   LOWEST_CEILING = 58,
+   HIGHEST_CEILING = 90,
    SMALLEST_EDITED = 10,
    LARGEST_EDITED = 700,
    MAX_CORRECTIONS = 12,

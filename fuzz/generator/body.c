@@ -32,7 +32,7 @@ void gn_begin_body(gn_editor *editor)
 static void fill_blocks(gn_editor *editor)
 {
    gn_sketch_function *function = editor->function;
-   uint32_t busy_percent = gn_between(&editor->random, 10, 40) + 50 / function->blocks.count;
+   uint32_t busy_percent = gn_between(&editor->random, 8, 36) + 50 / function->blocks.count;
    for (uint32_t rank = 0; rank < function->blocks.count; rank++) {
       gn_sketch_block *block = function->blocks.items[function->dominance->order[rank]];
       gn_move_to_end(editor, block);
