@@ -2,7 +2,8 @@
 #include "fuzz/generator/edits.h"
 
 enum {
-   MAX_LONG_LIVED = 20, /* more than there are work registers */
+   MANY_LONG_LIVED = 20, /* more than there are work registers */
+   MAX_LONG_LIVED = 200, /* more than the register allocator looks at in one place */
    MAX_TRIPS = 20,
 };
 
@@ -24,7 +25,7 @@ void gn_insert_choice(gn_editor *editor, uint32_t blocks)
 {
    gn_move_anywhere(editor);
    gn_type type = gn_random_type(editor, GN_WIDTHS_ALL);
-   gn_value source = gn_emit_unknown(editor, type, editor->style.floats), first = NULL;
+   gn_value source = gn_emit_unknown(editor, type, editor->style.floats), chosen = NULL;
    uint32_t reg = gn_add_variable(editor, type);
    if (blocks == GN_SMALL_REGION)
       gn_emit_write(editor, reg, gn_emit_leaf(editor, type));
@@ -36,14 +37,14 @@ void gn_insert_choice(gn_editor *editor, uint32_t blocks)
       gn_move_to_end(editor, gn_sketch_add_block(editor->function));
       lead(head, editor->block);
       lead(editor->block, tail);
-      if (first && gn_chance(&editor->random, editor->style.twins ? 80 : 10))
-         first = gn_emit_twin(editor, first);
+      bool repeats = chosen && gn_chance(&editor->random, editor->style.twins ? 80 : 10);
+      if (repeats)
+         chosen = gn_emit_twin(editor, chosen);
       else if (gn_chance(&editor->random, 25))
-         (first = gn_emit(editor, GN_OP_MOV, type, source, NULL))->operands[0].swizzle =
-            gn_random_swizzle(editor);
+         chosen = gn_emit_shuffle(editor, source, type);
       else
-         first = gn_emit_use(editor, source, type);
-      gn_emit_write(editor, reg, first);
+         chosen = gn_emit_use(editor, source, type);
+      gn_emit_write(editor, reg, chosen);
    }
    if (blocks == GN_SMALL_REGION)
       lead(head, tail);
@@ -143,7 +144,10 @@ void gn_add_long_lived_values(gn_editor *editor)
    if (gn_chance(random, 70))
       type.lanes = (uint8_t)gn_between(random, 3, GN_MAX_LANES);
    gn_value values[MAX_LONG_LIVED];
-   uint32_t length = gn_between(random, 3, gn_chance(random, 20) ? MAX_LONG_LIVED : 7);
+   uint32_t most = gn_chance(random, 80)   ? 7
+                   : gn_chance(random, 95) ? MANY_LONG_LIVED
+                                           : MAX_LONG_LIVED;
+   uint32_t length = gn_between(random, most / 3 + 1, most);
    gn_move_to_end(editor, editor->function->blocks.items[0]);
    values[0] = gn_emit_load(editor, type);
    values[1] = gn_emit_load(editor, type);

@@ -110,6 +110,8 @@ gn_value gn_emit_constant(gn_editor *editor, gn_type type, bool floating);
 gn_value gn_emit_source(gn_editor *editor, gn_type type, bool floating);
 /* The same, but no constant if that can be helped. */
 gn_value gn_emit_unknown(gn_editor *editor, gn_type type, bool floating);
+/* A `mov` of random lanes of a value that has the width. */
+gn_value gn_emit_shuffle(gn_editor *editor, gn_value value, gn_type type);
 /* A source with exactly that type. */
 gn_value gn_emit_leaf(gn_editor *editor, gn_type type);
 /* A random operation that uses `value`. It has the type `to`, unless that is void. */

@@ -49,14 +49,18 @@ gn_value gn_emit_unknown(gn_editor *editor, gn_type type, bool floating)
    return gn_emit(editor, GN_OP_ILT, compared, value, gn_emit_source(editor, compared, floating));
 }
 
+gn_value gn_emit_shuffle(gn_editor *editor, gn_value value, gn_type type)
+{
+   gn_value move = gn_emit(editor, GN_OP_MOV, type, value, NULL);
+   move->operands[0].swizzle = gn_random_swizzle(editor);
+   return move;
+}
+
 gn_value gn_emit_leaf(gn_editor *editor, gn_type type)
 {
    gn_value value = gn_emit_source(editor, type, editor->style.floats);
-   if (gn_same_type(gn_sketch_result_type(value), type))
-      return value;
-   value = gn_emit(editor, GN_OP_MOV, type, value, NULL);
-   value->operands[0].swizzle = gn_random_swizzle(editor);
-   return value;
+   return gn_same_type(gn_sketch_result_type(value), type) ? value
+                                                           : gn_emit_shuffle(editor, value, type);
 }
 
 /* ---- Operations ---- */

@@ -19,9 +19,10 @@ void gn_make_threads(gn_editor *editor)
    info->threads[axis] = gn_between(random, 2, gn_chance(random, 95) ? 3 : 17);
    if (gn_chance(random, 15))
       info->threads[gn_below(random, GN_AXES)] *= 2;
+   if (gn_chance(random, 30))
+      axis = gn_below(random, GN_AXES);
    if (gn_chance(random, 35))
-      info->groups[gn_chance(random, 70) ? axis : gn_below(random, GN_AXES)] =
-         2 + gn_chance(random, 20);
+      info->groups[axis] = 2 + gn_chance(random, 20);
    editor->style.lockstep = gn_chance(random, 50);
 }
 

@@ -231,7 +231,8 @@ static gn_type choose_source(gn_sketch_operand *operand, gn_slot slot, gn_type u
    gn_type wished = operand->value ? gn_sketch_result_type(operand->value) : operand->type;
    gn_type type = wished.bits & widths ? wished : usual;
    uint8_t swizzle = 0;
-   for (unsigned lane = 0; (operand->swizzle || type.lanes < usual.lanes) && lane < usual.lanes; lane++)
+   for (unsigned lane = 0; (operand->swizzle || type.lanes < usual.lanes) && lane < usual.lanes;
+        lane++)
       swizzle |= gn_sketch_route(lane, gn_sketch_lane(operand->swizzle, lane) % type.lanes);
    operand->swizzle = swizzle;
    return type;

@@ -151,8 +151,8 @@ static inline gn_slot gn_sketch_slot(gn_op op, uint32_t position)
 
 /* The usual type of an operand's value: it has the lanes that are read, and in a conversion it is
  * 32 bits wide. */
-static inline gn_type gn_sketch_operand_type(const gn_sketch_function *function, const gn_sketch_instr *instr,
-                               uint32_t position)
+static inline gn_type gn_sketch_operand_type(const gn_sketch_function *function,
+                                             const gn_sketch_instr *instr, uint32_t position)
 {
    const gn_sketch *sketch = function->sketch;
    if (instr->op == GN_OP_CALL)
