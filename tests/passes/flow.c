@@ -102,6 +102,18 @@ static void an_idle_loop_that_ends_goes(void **state)
                                        "   return\n"));
 }
 
+static void an_if_around_a_loop_that_may_not_end_stays(void **state)
+{
+   assert_leaves_alone(*state, &gn_pass_dead_flow,
+                       GOTO_SHADER("b0:\n"
+                                   "   %0 = local_id i32 axis0\n"
+                                   "   switch %0, b2, b1\n"
+                                   "b1:\n"
+                                   "   switch %0, b1, b1, b2\n"
+                                   "b2:\n"
+                                   "   return\n"));
+}
+
 static void nested_ifs_become_selects(void **state)
 {
    assert_transforms(*state, &gn_pass_if_to_select,
@@ -275,6 +287,7 @@ int main(void)
       heap_test(nested_empty_ifs_go_at_once),
       heap_test(a_loop_that_always_breaks_is_no_loop),
       heap_test(an_idle_loop_that_ends_goes),
+      heap_test(an_if_around_a_loop_that_may_not_end_stays),
       heap_test(nested_ifs_become_selects),
       heap_test(a_counted_loop_becomes_copies),
       heap_test(only_loops_that_must_end_are_dead),
