@@ -27,6 +27,7 @@ class Usage(CommandTest):
             ("--nonsense", "opt", "--nonsense", "-"),
             ("name a file", "opt"),
             ("no pass 'dec'", "opt", "--passes", "dce,dec", "-"),
+            ("not 'thread'", "replay", "--sanitizer", "thread", "-"),
             ("no target 'x'", "replay", "--target", "x", "-"),
             ("--from takes", "opt", "--from", "spirv", "-"),
             ("cannot share", "opt", "--json", "-o", "-", "-"),

@@ -96,6 +96,7 @@ static void bad_text_is_refused_with_its_place(void **state)
       {"gnarl 1\nkind a\nkind b\n", 3, 1, "a second 'kind'"},
       {SHADER "input\nbuffer 2 size 1:", 8, 8, "no buffer 2"},
       {SHADER "input\nbuffer 0 size 0:\nbuffer 0 size 1:", 9, 8, "twice"},
+      {SHADER "input\nuniforms size 1: 1", 8, 1, "no uniforms"},
       {SHADER "input\nbuffer 0 size 1: 1 2", 8, 20, "more words"},
       {SHADER "input\nbuffer 0 size 4000000000:", 8, 15, "at most 16384"},
       {SHADER SHADER "schedule dce\n", 13, 1, "expected 'input'"},

@@ -4,38 +4,39 @@
 #include <string.h>
 
 #include "fuzz/oracles/independence.h"
+#include "fuzz/round_trip.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
 #include "tests/support/cases.h"
 
 /* It has one of everything that a shader can own. */
-#define WHOLE                                                                                  \
-   "shader whole\nlabel all\nbuffers 1\nuniforms 2\nthreads 2 1 1\ndata 5 6\n"                 \
-   "format format0 \"%u\", i32\nshared g0 i32[2][1] table = {{1}, {2}}\n"                      \
-   "function main {\n local v0 i32[2] pair = {3, 4}\n register r0 i32[2]\n"                    \
-   "b0:\n %zero = const i32 0\n %one = const i32 1\n %id = local_id i32 axis0\n"               \
-   " %start = load_uniform i32 %id\n %v = load_local i32 v0, %id\n write_at r0, %id, %v\n"     \
-   " jump b1\n"                                                                                \
-   "b1:\n %n = phi i32 b0: %start, b1: %next\n %next = isub i32 %n, %one\n"                    \
-   " %more = ine bool %next, %zero\n branch %more, b1, b2\n"                                   \
-   "b2:\n %first = ieq bool %id, %id\n branch %first, b3, b4\n"                                \
-   "b3:\n barrier\n jump b4\n"                                                                 \
+#define WHOLE                                                                                   \
+   "shader whole\nlabel all\nbuffers 1\nuniforms 2\nthreads 2 1 1\ndata 5 6\n"                  \
+   "format format0 \"%u\", i32\nshared g0 i32[2][1] table = {{1}, {2}}\n"                       \
+   "function main {\n local v0 i32[2] pair = {3, 4}\n register r0 i32[2]\n"                     \
+   "b0:\n %zero = const i32 0\n %one = const i32 1\n %id = local_id i32 axis0\n"                \
+   " %start = load_uniform i32 %id\n %v = load_local i32 v0, %id\n write_at r0, %id, %v\n"      \
+   " jump b1\n"                                                                                 \
+   "b1:\n %n = phi i32 b0: %start, b1: %next\n %next = isub i32 %n, %one\n"                     \
+   " %more = ine bool %next, %zero\n branch %more, b1, b2\n"                                    \
+   "b2:\n %first = ieq bool %id, %id\n branch %first, b3, b4\n"                                 \
+   "b3:\n barrier\n jump b4\n"                                                                  \
    "b4:\n %g = load_global i32 g0, %id\n %sum = call i32 function1, %g\n print format0, %sum\n" \
-   " store buffer0, %id, %sum\n return\n}\n"                                                   \
-   "function helper {\n returns i32\n parameter p0 i32 given\n"                                \
-   "b0:\n %p = parameter i32 p0\n %at = const i32 1\n %d = load_data i32 %at\n"                \
-   " %r = iadd i32 %p, %d\n result %r\n return\n}\n"                                           \
+   " store buffer0, %id, %sum\n return\n}\n"                                                    \
+   "function helper {\n returns i32\n parameter p0 i32 given\n"                                 \
+   "b0:\n %p = parameter i32 p0\n %at = const i32 1\n %d = load_data i32 %at\n"                 \
+   " %r = iadd i32 %p, %d\n result %r\n return\n}\n"                                            \
    "input\nbuffer 0 size 2:\nuniforms size 2: 2 3\n"
 
 /* Stores (a + b) - b, and then whether the exact sum is below b. */
-#define FLOATS                                                                         \
-   "shader floats\nbuffers 1\nfunction main {\nb0:\n %zero = const i32 0\n"            \
+#define FLOATS                                                                          \
+   "shader floats\nbuffers 1\nfunction main {\nb0:\n %zero = const i32 0\n"             \
    " %one = const i32 1\n %a = load f32 buffer0, %zero\n %b = load f32 buffer0, %one\n" \
-   " %sum = fadd f32 %a, %b\n %minus = fneg f32 %b\n %back = fadd f32 %sum, %minus\n"  \
-   " store buffer0, %zero, %back\n %again = load f32 buffer0, %zero\n"                 \
-   " store buffer0, %one, %again\n %true = exact fadd f32 %a, %b\n"                    \
-   " %below = flt bool %true, %b\n branch %below, b1, b2\n"                            \
+   " %sum = fadd f32 %a, %b\n %minus = fneg f32 %b\n %back = fadd f32 %sum, %minus\n"   \
+   " store buffer0, %zero, %back\n %again = load f32 buffer0, %zero\n"                  \
+   " store buffer0, %one, %again\n %true = exact fadd f32 %a, %b\n"                     \
+   " %below = flt bool %true, %b\n branch %below, b1, b2\n"                             \
    "b1:\n store buffer0, %one, %one\n jump b2\nb2:\n return\n}\n"
 #define SMALL_FLOATS "input\nbuffer 0 size 2: 0x40000000 0x40400000\n"
 /* -1 is lost in a sum with 2 to the 30th. */
@@ -64,26 +65,86 @@ bool __wrap_gn_run_pass(const gn_pass *pass, gn_shader *shader, gn_context *scra
 
 #define FAULT(name) static void name(gn_shader *shader, __attribute__((unused)) gn_context *scratch)
 
-FAULT(free_label) { gn_free(shader->info->label); }
-FAULT(free_data) { gn_free(shader->constant_data); }
-FAULT(free_types) { gn_free(shader->formats[0]->arguments); }
-FAULT(free_row) { gn_free(shader->globals.items[0]->initializer->elements[1]); }
-FAULT(free_parameter_name) { gn_free(shader->functions[1]->parameters.items[0]->name); }
-FAULT(name_by_literal) { named(shader, "n")->name = "literal"; }
-FAULT(misplace_elements) { gn_give(shader, shader->globals.items[0]->initializer->elements); }
-FAULT(misplace_local) { gn_give(shader, shader->main->locals.items[0]); }
-FAULT(misplace_instruction) { gn_give(shader->functions[1], named(shader, "n")); }
-FAULT(misplace_graph) { gn_give(shader, shader->main->graph); }
-FAULT(borrow_name) { named(shader, "n")->name = named(shader, "next")->name; }
-FAULT(change_data) { shader->constant_data[1]++; }
-FAULT(rename_value) { gn_instr_set_name(named(shader, "n"), "m"); }
-FAULT(split_threads) { gn_use_set(&named(shader, "first")->operands[1], named(shader, "zero")); }
-FAULT(widen_loop) { gn_loops_of(shader->main)->loop_of[2] = 0; }
-FAULT(lose_loop) { gn_loops_of(shader->main)->loop_of[1] = GN_NONE; }
-FAULT(nest_loop) { gn_loops_of(shader->main)->items[0].parent = 0; }
-FAULT(mislist_loop) { gn_loops_of(shader->main)->blocks[0] = 2; }
-FAULT(invent_loop) { ((gn_loops *)gn_loops_of(shader->functions[1]))->count = 1; }
-FAULT(store_other) { gn_use_set(&named(shader, "again")->previous->operands[1], named(shader, "b")); }
+FAULT(free_label)
+{
+   gn_free(shader->info->label);
+}
+FAULT(free_data)
+{
+   gn_free(shader->constant_data);
+}
+FAULT(free_types)
+{
+   gn_free(shader->formats[0]->arguments);
+}
+FAULT(free_row)
+{
+   gn_free(shader->globals.items[0]->initializer->elements[1]);
+}
+FAULT(free_parameter_name)
+{
+   gn_free(shader->functions[1]->parameters.items[0]->name);
+}
+FAULT(name_by_literal)
+{
+   named(shader, "n")->name = "literal";
+}
+FAULT(misplace_elements)
+{
+   gn_give(shader, shader->globals.items[0]->initializer->elements);
+}
+FAULT(misplace_local)
+{
+   gn_give(shader, shader->main->locals.items[0]);
+}
+FAULT(misplace_instruction)
+{
+   gn_give(shader->functions[1], named(shader, "n"));
+}
+FAULT(misplace_graph)
+{
+   gn_give(shader, shader->main->graph);
+}
+FAULT(borrow_name)
+{
+   named(shader, "n")->name = named(shader, "next")->name;
+}
+FAULT(change_data)
+{
+   shader->constant_data[1]++;
+}
+FAULT(rename_value)
+{
+   gn_instr_set_name(named(shader, "n"), "m");
+}
+FAULT(split_threads)
+{
+   gn_use_set(&named(shader, "first")->operands[1], named(shader, "zero"));
+}
+FAULT(widen_loop)
+{
+   gn_loops_of(shader->main)->loop_of[2] = 0;
+}
+FAULT(lose_loop)
+{
+   gn_loops_of(shader->main)->loop_of[1] = GN_NONE;
+}
+FAULT(nest_loop)
+{
+   gn_loops_of(shader->main)->items[0].parent = 0;
+}
+FAULT(mislist_loop)
+{
+   gn_loops_of(shader->main)->blocks[0] = 2;
+}
+FAULT(invent_loop)
+{
+   ((gn_loops *)gn_loops_of(shader->functions[1]))->count = 1;
+}
+FAULT(store_other)
+{
+   gn_use_set(&named(shader, "again")->previous->operands[1], named(shader, "b"));
+}
 FAULT(see_through_exact)
 {
    gn_use_set(&named(shader, "below")->operands[0], named(shader, "a"));
@@ -112,7 +173,10 @@ FAULT(allocate_often)
       gn_free(gn_context_create(scratch));
 }
 
-FAULT(allocate_much) { gn_array(scratch, char, 100000 * shader->main->index_count); }
+FAULT(allocate_much)
+{
+   gn_array(scratch, char, 100000 * shader->main->index_count);
+}
 
 static void allocate(gn_context *scratch, void *data)
 {
@@ -120,7 +184,10 @@ static void allocate(gn_context *scratch, void *data)
    gn_context_create(scratch);
 }
 
-FAULT(swallow_failure) { gn_try(scratch, allocate, shader, &(gn_error){0}); }
+FAULT(swallow_failure)
+{
+   gn_try(scratch, allocate, shader, &(gn_error){0});
+}
 
 FAULT(free_only_on_success)
 {
@@ -208,14 +275,27 @@ static void every_allocation_of_every_step_may_fail(void **state)
    }
 }
 
+static void settings_and_uniforms_survive_printing(void **state)
+{
+   const char *text =
+      gn_case_as_text(*state, case_with(*state, "thorough fail-once=every fail-from=7", WHOLE))
+         .chars;
+
+   assert_non_null(strstr(text, "schedule thorough fail-once=every fail-from=7\n"));
+   assert_non_null(strstr(text, "  uniforms size 2: 2 3\n"));
+}
+
 static void inexact_rules_may_change_only_what_is_rounded(void **state)
 {
    gn_case *rounded = case_with(*state, "algebraic-inexact dce midgard", FLOATS ROUNDED_FLOATS);
 
    must_pass(*state, rounded, NULL);
-   uint32_t before = gn_interpret(*state, rounded->shader, rounded->inputs.items, 9)->stores.items[0].value;
+   uint32_t before =
+      gn_interpret(*state, rounded->shader, rounded->inputs.items, 9)->stores.items[0].value;
    gn_run_pass(&gn_pass_algebraic_inexact, rounded->shader, *state);
-   assert_int_not_equal(gn_interpret(*state, rounded->shader, rounded->inputs.items, 9)->stores.items[0].value, before);
+   assert_int_not_equal(
+      gn_interpret(*state, rounded->shader, rounded->inputs.items, 9)->stores.items[0].value,
+      before);
 
    assert_found(*state, "algebraic-inexact", FLOATS ROUNDED_FLOATS, see_through_exact,
                 "inexact/path", "another path");
@@ -249,6 +329,7 @@ int main(void)
    const struct CMUnitTest tests[] = {
       heap_test(each_oracle_fires),
       heap_test(every_allocation_of_every_step_may_fail),
+      heap_test(settings_and_uniforms_survive_printing),
       heap_test(inexact_rules_may_change_only_what_is_rounded),
       heap_test(a_copy_may_share_nothing_in_either_direction),
    };
