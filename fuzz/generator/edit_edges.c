@@ -84,6 +84,12 @@ static loop add_back_edge(gn_editor *editor, uint32_t height)
    return (loop){0};
 }
 
+static loop find_or_add_loop(gn_editor *editor)
+{
+   loop found = find_loop(editor);
+   return found.header ? found : add_back_edge(editor, 1);
+}
+
 void gn_add_loop(gn_editor *editor)
 {
    add_back_edge(editor, 0);
@@ -92,7 +98,7 @@ void gn_add_loop(gn_editor *editor)
 /* A loop around one that is there, or inside it. */
 void gn_deepen_nest(gn_editor *editor)
 {
-   loop old = find_loop(editor);
+   loop old = find_or_add_loop(editor);
    if (!old.header)
       return;
    gn_sketch_block *above = parent_of(editor, old.header);
@@ -120,9 +126,7 @@ static gn_sketch_block *inner_block(gn_editor *editor, loop around)
  * block dominates their cycle, so the graph is irreducible. */
 void gn_add_loop_entry(gn_editor *editor)
 {
-   loop entered = find_loop(editor);
-   if (!entered.header)
-      entered = add_back_edge(editor, 1);
+   loop entered = find_or_add_loop(editor);
    gn_sketch_block *outside = entered.header ? find_source(editor, entered.header, false) : NULL;
    if (outside)
       gn_link(editor, outside, inner_block(editor, entered));

@@ -211,7 +211,7 @@ static void assert_healthy(const char *source, const tally *total)
 
 static void assert_varied(const tally *total)
 {
-   assert_share("loops three deep", total->deep, total->cases, 2, 60);
+   assert_share("loops three deep", total->deep, total->cases, 3, 60);
    assert_share("unreachable blocks", total->unreachable, total->cases, 5, 50);
    assert_share("repeated targets", total->repeated_target, total->cases, 10, 70);
    assert_share("named values", total->named, total->cases, 20, 95);
