@@ -138,7 +138,8 @@ static double evaluate_float(gn_op op, double x, double y)
    case GN_OP_FRCP: return 1 / x;
    case GN_OP_FSQRT: return sqrt(x);
    case GN_OP_FRSQRT: return 1 / sqrt(x);
-   case GN_OP_FEXP2: return exp2(x);
+   /* Halves go by way of a single, as on hardware. Only here does that change a result. */
+   case GN_OP_FEXP2: return (float)exp2(x);
    case GN_OP_FLOG2: return log2(x);
    case GN_OP_FSINPI: return sin(M_PI * fmod(x, 2));
    case GN_OP_FCOSPI: return cos(M_PI * fmod(x, 2));

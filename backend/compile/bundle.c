@@ -49,7 +49,7 @@ static uint8_t units_for(const mir_bundle *bundle, const mir_instr *instr)
 {
    if (mir_writes_condition(instr))
       return bundle->branch ? SMUL : instr->dest.count > 1 ? GN_UNITS_VMUL : SADD;
-   bool needs_vector = instr->dest.count > 1 || instr->form >= MIR_ON_HALVES;
+   bool needs_vector = instr->dest.count > 1 || instr->form >= MIR_SIGNED_HIGH;
    return gn_alu_ops[instr->opcode].units & (needs_vector ? ~SCALAR_UNITS : GN_UNITS_ALL);
 }
 

@@ -104,7 +104,6 @@ static uint64_t vector_source(const mir_instr *instr, const mir_operand *source)
       return source_fields(source->modifier, GN_EXPAND_NONE,
                            first_lane(source) * MIR_EACH_SELECTOR);
    case MIR_FROM_HALF: return source_fields(0, GN_EXPAND_WIDEN_LOW + upper, low_half);
-   case MIR_ON_HALVES: return source_fields(0, GN_EXPAND_REPEAT_LOW + upper, low_half);
    default:
       return source_fields(instr->form == MIR_SIGNED_HIGH ? GN_MOD_SIGN_EXTEND : GN_MOD_ZERO_EXTEND,
                            GN_EXPAND_WIDEN_LOW + upper,
@@ -129,8 +128,6 @@ static uint64_t vector_result(const mir_instr *instr)
       return result_fields(GN_MODE_64, shrink, 0xFu << stretched);
    if (instr->form == MIR_TO_HALF)
       return result_fields(GN_MODE_32, shrink, 0xCu << stretched);
-   if (instr->form == MIR_ON_HALVES)
-      return result_fields(GN_MODE_16, GN_SHRINK_NONE, 2u << lane * HALVES_PER_LANE);
    for (unsigned word = 0; word < instr->dest.count; word++)
       mask |= 3u << mir_selector(instr->dest.lanes, word) * HALVES_PER_LANE;
    return result_fields(GN_MODE_32, GN_SHRINK_NONE, mask);

@@ -4,7 +4,7 @@
  * it is, and so do `zext`, and `f2f` between the two widths.
  *
  * Rounding a sum or product of halves first to 24 bits and then to 11 gives what rounding once
- * would. That does not hold for the table functions, which stay too, and run in 16-bit mode.
+ * would. So it does for every table function of a half, as the IR defines them.
  */
 #include "backend/compile/prepare.h"
 
@@ -154,14 +154,7 @@ static gn_instr *replacement(gn_builder *b, const gn_instr *instr, unsigned from
    case GN_OP_ULE:
    case GN_OP_ALL_EQUAL:
    case GN_OP_ANY_DIFFER:
-   case GN_OP_ZEXT:
-   case GN_OP_FRCP:
-   case GN_OP_FSQRT:
-   case GN_OP_FRSQRT:
-   case GN_OP_FEXP2:
-   case GN_OP_FLOG2:
-   case GN_OP_FSINPI:
-   case GN_OP_FCOSPI: return NULL;
+   case GN_OP_ZEXT: return NULL;
    case GN_OP_SEXT: return from > 1 && from < instr->type.bits ? in_words(b, instr) : NULL;
    case GN_OP_F2F: return from == instr->type.bits ? in_words(b, instr) : NULL;
    case GN_OP_NOT: return mir_build_with(b, GN_OP_XOR, operand_of(b, instr, 0), gn_lane_mask(from));

@@ -30,7 +30,6 @@ typedef enum {
    MIR_WORDS,
    MIR_FROM_HALF,   /* widens the low half of its source */
    MIR_TO_HALF,     /* narrows its result into the high half, and leaves junk in the low */
-   MIR_ON_HALVES,   /* likewise, in 16-bit mode from the low half of its source */
    MIR_SIGNED_HIGH, /* keeps the high word of a result of 64 bits */
    MIR_UNSIGNED_HIGH,
 } mir_form;

@@ -86,8 +86,6 @@ static rule rule_for(const gn_instr *instr)
       chosen.opcode = GN_ALU_FDOT3;
    else if (instr->op == GN_OP_F2F && from != instr->type.bits)
       chosen = (rule){.opcode = GN_ALU_FMOV, .form = from == 16 ? MIR_FROM_HALF : MIR_TO_HALF};
-   else if (from == 16 && gn_op_is(instr->op, GN_READS_FLOAT))
-      chosen.form = MIR_ON_HALVES;
    return chosen;
 }
 
@@ -271,7 +269,7 @@ static void select_by_rule(mir_code *code, const gn_instr *instr)
    const gn_instr *clamp = clamp_of(instr);
    mir_operand whole = mir_dest_of(clamp ? clamp : instr);
    rule chosen = rule_for(instr);
-   bool halves = chosen.form == MIR_TO_HALF || chosen.form == MIR_ON_HALVES;
+   bool halves = chosen.form == MIR_TO_HALF;
    bool by_lane = chosen.form != MIR_WORDS || gn_alu_ops[chosen.opcode].shape == GN_SHAPE_TABLE;
    unsigned count = by_lane ? 1 : whole.count;
    uint32_t value = halves ? gn_mir_new_value(code, whole.count) : whole.number;

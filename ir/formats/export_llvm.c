@@ -29,6 +29,10 @@
    "%turns$t = frem double $0, 2.0\n" \
    "%angle$t = fmul double %turns$t, 0x400921FB54442D18\n" \
    FLOAT_CALL(name, "%angle$t")
+#define BY_WAY_OF_SINGLE(name) \
+   "%unrounded$t = " FLOAT_CALL(name, "$0") "\n" \
+   "%single$t = fptrunc double %unrounded$t to float\n" \
+   "fpext float %single$t to double"
 /* clang-format on */
 /* The index is widened first, since getelementptr would take it as signed. */
 #define ADDRESS \
@@ -89,7 +93,7 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_FRCP] = "fdiv double 1.0, $0",
    [GN_OP_FSQRT] = FLOAT_CALL("sqrt", "$0"),
    [GN_OP_FRSQRT] = "%root$t = " FLOAT_CALL("sqrt", "$0") "\nfdiv double 1.0, %root$t",
-   [GN_OP_FEXP2] = FLOAT_CALL("exp2", "$0"),
+   [GN_OP_FEXP2] = BY_WAY_OF_SINGLE("exp2"),
    [GN_OP_FLOG2] = FLOAT_CALL("log2", "$0"),
    [GN_OP_FSINPI] = OF_HALF_TURNS("sin"),
    [GN_OP_FCOSPI] = OF_HALF_TURNS("cos"),

@@ -196,6 +196,17 @@ static void modifiers_halves_and_uniforms_take_no_instruction(void **state)
    assert_int_equal(program->bundle_count, 2);
 }
 
+/* This is the one half whose result would differ if it were rounded only once. */
+static void table_functions_of_halves_run_in_32_bits(void **state)
+{
+   const gn_program *program =
+      check(*state, shader_of(*state, "data 0 0x11c5", "",
+                              "%a = load_data i16 %two\n%b = fexp2 f16 %a\n"
+                              "store buffer0, %0, %b\nreturn",
+                              ""));
+   assert_non_null(strstr(listing_of(*state, program), "fexp2 "));
+}
+
 static void a_steady_load_shares_a_bundle_with_an_access(void **state)
 {
    const gn_program *program =
@@ -216,6 +227,7 @@ int main(void)
       heap_test(a_call_starts_with_fresh_locals),
       heap_test(threads_meet_at_a_barrier),
       heap_test(modifiers_halves_and_uniforms_take_no_instruction),
+      heap_test(table_functions_of_halves_run_in_32_bits),
       heap_test(a_steady_load_shares_a_bundle_with_an_access),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
