@@ -35,14 +35,20 @@ static uint8_t opcode_for(const gn_instr *instr, unsigned bits, unsigned words)
    return bits == 8 ? GN_LDST_LD_U8 : bits == 16 ? GN_LDST_LD_U16 : mir_sized(GN_LDST_LD_32, words);
 }
 
-/* Narrow lanes go one at a time. Only a uniform buffer may be read three words at once. */
+/* Narrow lanes go one at a time. A load of four words in place of three might leave its buffer. */
 static unsigned lanes_at_once(const gn_instr *instr, unsigned bits, unsigned remaining)
 {
    if (bits < 32)
       return 1;
-   return remaining == 3 && instr->op == GN_OP_LOAD && instr->immediate < MIR_FIRST_UNIFORM_BUFFER
-             ? 2
-             : remaining;
+   return remaining == 3 && instr->op == GN_OP_LOAD ? 2 : remaining;
+}
+
+/* A narrow load is not known to clear the rest of its lane. */
+static void zero_extend(mir_code *code, const gn_instr *load, uint32_t loaded)
+{
+   mir_instr mask = mir_alu(GN_ALU_AND, mir_dest_of(load), mir_parts(loaded, 0, load->type.lanes),
+                            mir_constant(gn_lane_mask(load->type.bits)));
+   gn_mir_emit(code, &mask);
 }
 
 void gn_mir_select_access(mir_code *code, const gn_instr *instr)
@@ -55,6 +61,8 @@ void gn_mir_select_access(mir_code *code, const gn_instr *instr)
    unsigned bits = instr->immediate < GN_MAILBOX ? type.bits : 32;
    /* A sum that is computed anyway spares its operand a longer life. */
    bool folded = index->op == GN_OP_IADD && !code->values.items[index->index].computed;
+   bool extends = instr->op == GN_OP_LOAD && bits < 32;
+   uint32_t result = extends ? gn_mir_new_value(code, type.lanes) : instr->index;
    mir_instr access = {.kind = MIR_MEMORY, .shift = __builtin_ctz(bits / 8)};
 
    access.sources[MIR_BASE] = base_of(code, instr->immediate);
@@ -65,12 +73,14 @@ void gn_mir_select_access(mir_code *code, const gn_instr *instr)
       access.opcode = opcode_for(instr, bits, count);
       access.offset = first + (folded ? mir_constant_of(index) : 0);
       if (instr->op != GN_OP_STORE)
-         access.dest = mir_parts(instr->index, first, count);
+         access.dest = mir_parts(result, first, count);
       if (instr->op != GN_OP_LOAD)
          access.sources[MIR_DATA] =
             gn_mir_source(code, &instr->operands[1], mir_run_from(first), count);
       gn_mir_emit(code, &access);
    }
+   if (extends)
+      zero_extend(code, instr, result);
 }
 
 void gn_mir_select_id(mir_code *code, const gn_instr *instr)

@@ -207,6 +207,20 @@ static void table_functions_of_halves_run_in_32_bits(void **state)
    assert_non_null(strstr(listing_of(*state, program), "fexp2 "));
 }
 
+static void loads_rely_on_nothing_beyond_their_own_bytes(void **state)
+{
+   const gn_program *program =
+      check(*state, shader_of(*state, "data 1 2 3 4 5", "",
+                              "%a = load i8 buffer1, %two\n%word = zext i32 %a\n"
+                              "%last = load_data i32x3 %two\n"
+                              "store buffer0, %0, %word\nstore buffer0, %1, %last\nreturn",
+                              ""));
+   const char *listing = listing_of(*state, program);
+
+   assert_non_null(strstr(listing, " and "));
+   assert_null(strstr(listing, "ld_ubo_128"));
+}
+
 static void a_steady_load_shares_a_bundle_with_an_access(void **state)
 {
    const gn_program *program =
@@ -228,6 +242,7 @@ int main(void)
       heap_test(threads_meet_at_a_barrier),
       heap_test(modifiers_halves_and_uniforms_take_no_instruction),
       heap_test(table_functions_of_halves_run_in_32_bits),
+      heap_test(loads_rely_on_nothing_beyond_their_own_bytes),
       heap_test(a_steady_load_shares_a_bundle_with_an_access),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
