@@ -1,6 +1,7 @@
+workload = static_library('workload', 'workload.c', dependencies: gnarl_dep)
 bench_programs = []
-foreach name : ['enumerate', 'prove', 'shapes']
-  bench_programs += executable(name, name + '.c', link_with: test_support,
+foreach name : ['costs', 'enumerate', 'memory', 'prove', 'shapes']
+  bench_programs += executable(name, name + '.c', link_with: [workload, test_support],
                                dependencies: [gnarl_dep, dependency('threads')])
 endforeach
 alias_target('bench-programs', bench_programs)

@@ -3,18 +3,10 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "bench/workload.h"
 #include "fuzz/load.h"
-#include "ir/memory/heap.h"
 #include "tests/support/enumerate.h"
-
-static double microseconds(void)
-{
-   struct timespec now;
-   clock_gettime(CLOCK_MONOTONIC, &now);
-   return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 static void time_next(gn_context *scratch, gn_loader loader)
 {
@@ -22,9 +14,9 @@ static void time_next(gn_context *scratch, gn_loader loader)
    if (!gn_load_next(scratch, &loader, &loaded))
       return;
    gn_shader *shader = loaded.fuzz_case->shader;
-   double start = microseconds();
+   double start = nanoseconds();
    gn_run_pass(&gn_pass_structurize, shader, scratch);
-   double elapsed = microseconds() - start;
+   double elapsed = (nanoseconds() - start) / 1e3;
    printf("%s %u %.2f %u\n", shader->info->name, loaded.blocks, elapsed,
           nesting_depth(shader->main));
    gn_free(loaded.fuzz_case);
