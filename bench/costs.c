@@ -150,8 +150,9 @@ static void time_meaning(gn_subject *subject, uint32_t size, gn_context *scratch
    if (reference.outcome != GN_FINISHED)
       errx(1, "the workload does not finish");
    TIME("oracle execution", gn_check_execution(&reference, shader, scratch));
-   TIME("oracle inexact", gn_check_inexact(&reference, gn_mark_untouchable(scratch, shader, scratch),
-                                           shader, scratch));
+   TIME(
+      "oracle inexact",
+      gn_check_inexact(&reference, gn_mark_untouchable(scratch, shader, scratch), shader, scratch));
 
    gn_product product = gn_take_step(subject, (gn_step){GN_STEP_MIDGARD, 0}, scratch);
    gn_code *code;

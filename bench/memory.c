@@ -1,13 +1,12 @@
 /* Measures the allocator and the sweep. Prints a name and a figure on each line: the least
  * nanoseconds of several runs for a node or a live instruction, or bytes for an instruction. */
-#include <err.h>
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "bench/workload.h"
-#include "ir/clone.h"
+#include "fuzz/oracles/inventory.h"
+#include "ir/memory/node.h"
 #include "passes/pass.h"
 
 enum {
@@ -86,27 +85,16 @@ static void time_sweeps(gn_context *scratch, void *data)
    times->clean = fmin(times->clean, time_sweep(shader, scratch));
 }
 
-static size_t bytes_in_use(void)
-{
-   struct mallinfo2 usage = mallinfo2();
-   return usage.uordblks + usage.hblkhd;
-}
-
-/* All that a new heap takes from malloc for a copy: headers, blocks, the graph and spare room. */
-static void weigh_copy(gn_context *scratch, void *data)
-{
-   size_t before = bytes_in_use();
-   gn_shader *copy = gn_clone_shader(scratch, data, scratch);
-   if (bytes_in_use() <= before)
-      errx(1, "malloc does not account for the heap");
-   printf("bytes %.1f\n", (double)(bytes_in_use() - before) / count_instructions(copy));
-}
-
+/* Of all that the shader owns, headers included: blocks, the graph and variables count too. */
 static void weigh_instructions(gn_context *scratch, void *data)
 {
    (void)data;
-   uint32_t pieces = 93000 / WORKLOAD_PIECE_INSTRUCTIONS;
-   run_in_heap(GN_HEAP_FAST, weigh_copy, workload_create(scratch, pieces, scratch));
+   gn_shader *shader = workload_create(scratch, SAMPLE_PIECES, scratch);
+   size_t bytes = 0;
+   gn_inventory *inventory = gn_take_inventory(scratch, shader);
+   gn_foreach(owned, inventory)
+      bytes += sizeof(gn_node) + (owned->size + GN_WORD_BYTES - 1) / GN_WORD_BYTES * GN_WORD_BYTES;
+   printf("bytes %.1f\n", (double)bytes / count_instructions(shader));
 }
 
 int main(void)

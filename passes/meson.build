@@ -28,6 +28,7 @@ passes_sources = files(
   'structurizer/emit.c',
   'structurizer/forks.c',
   'structurizer/hubs.c',
+  'structurizer/order.c',
   'structurizer/place.c',
   'structurizer/repair.c',
   'structurizer/structure.c',

@@ -5,9 +5,6 @@
  * an exit that stays inside, in front of its break, needs no test to be reached. Some exits move
  * behind the outermost loop that they leave instead: a loop's best exit, a long tail, and the
  * merges that have to follow those.
- *
- * Sequences are in reverse postorder, so all jumps but a loop's repeats go forward in the text.
- * Routes are numbered in the order in which they end, so every test on `next` is one comparison.
  */
 #include "passes/structurizer/plan.h"
 
@@ -32,9 +29,7 @@ typedef struct {
     * among its children leaves. */
    uint32_t escaped, left_by_merges;
    uint32_t first_escape; /* the rank of its first child with a part that moves out from under it */
-   uint32_t parent;       /* the fork in whose arms or sequences it stands */
    bool moved;
-   uint32_t inner_routes, all_routes; /* used before its own; with its own and those behind it */
 } node;
 
 typedef struct {
@@ -215,67 +210,15 @@ static void choose_moves(placer *p)
       note_escapes(p, order[rank]);
 }
 
-static uint32_t own_routes(const placer *p, uint32_t fork)
+static void settle_place(placer *p, uint32_t fork)
 {
-   if (p->forks[fork].hub != fork)
-      return 1;
-   while (p->forks[p->forks[fork].ways[1].to].hub == p->forks[fork].hub)
-      fork = p->forks[fork].ways[1].to;
-   return p->forks[fork].bound + 1;
-}
-
-/* Called in postorder, so that prepending builds each sequence in reverse postorder. */
-static void attach(placer *p, uint32_t fork)
-{
-   node *self = &p->nodes[fork];
+   const node *self = &p->nodes[fork];
    gn_place *place = &p->places[fork];
-   self->all_routes += self->inner_routes + own_routes(p, fork);
-   if (fork == 0)
-      return;
-
    uint32_t dominator = p->dominance->parent[fork];
-   self->moved |=
-      is_merging_exit(self) && p->dominance->rank[fork] > p->nodes[dominator].first_escape;
-   self->parent = self->moved ? self->left : dominator;
-   node *parent = &p->nodes[self->parent];
-   *(self->moved ? &parent->all_routes : &parent->inner_routes) += self->all_routes;
-
-   place->nested = !self->moved && self->ways_in == 1;
-   if (!place->nested) {
-      gn_place *above = &p->places[self->parent];
-      uint32_t *first = self->moved ? &above->first_behind : &above->first_merge;
-      place->following = *first;
-      *first = fork;
-   }
-}
-
-/* A fork's range holds its arms' routes, its merges', its own, and those behind its loop. */
-static void number_routes(placer *p)
-{
-   struct {
-      uint32_t nested, merges, behind;
-   } *unused = gn_alloc_unset(p->scratch, GN_KIND_DATA, p->graph->block_count * sizeof(*unused));
-
-   for (uint32_t rank = 0; rank < p->dominance->reachable_count; rank++) {
-      uint32_t fork = p->dominance->order[rank], start = 0;
-      const node *self = &p->nodes[fork];
-      gn_place *place = &p->places[fork];
-      if (fork != 0) {
-         uint32_t *cursor = self->moved     ? &unused[self->parent].behind
-                            : place->nested ? &unused[self->parent].nested
-                                            : &unused[self->parent].merges;
-         start = *cursor;
-         *cursor += self->all_routes;
-      }
-      place->first_route = start + self->inner_routes;
-      place->end_route = place->first_route + own_routes(p, fork);
-      unused[fork].nested = unused[fork].merges = start;
-      unused[fork].behind = place->end_route;
-      gn_foreach_successor(target, p->graph, fork)
-         unused[fork].merges += p->places[target].nested && p->nodes[target].parent == fork
-                                   ? p->nodes[target].all_routes
-                                   : 0;
-   }
+   place->moved = self->moved || (is_merging_exit(self) &&
+                                  p->dominance->rank[fork] > p->nodes[dominator].first_escape);
+   place->parent = place->moved ? self->left : dominator;
+   place->nested = !place->moved && self->ways_in == 1;
 }
 
 gn_place *gn_place_forks(void *owner, const gn_forks *forks, uint32_t max_guards)
@@ -294,7 +237,6 @@ gn_place *gn_place_forks(void *owner, const gn_forks *forks, uint32_t max_guards
                           .left = GN_NONE,
                           .repeated = GN_NONE,
                           .best_exit = GN_NONE,
-
                           .escaped = GN_NONE,
                           .left_by_merges = GN_NONE,
                           .first_escape = GN_NONE};
@@ -306,9 +248,8 @@ gn_place *gn_place_forks(void *owner, const gn_forks *forks, uint32_t max_guards
          find_loop(&p, order[rank]);
    }
    choose_moves(&p);
-   for (uint32_t rank = reachable; rank-- > 0;)
-      attach(&p, order[rank]);
-   number_routes(&p);
+   for (uint32_t rank = 1; rank < reachable; rank++)
+      settle_place(&p, order[rank]);
 
    gn_free(p.scratch);
    return p.places;

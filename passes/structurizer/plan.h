@@ -49,17 +49,21 @@ void gn_add_one_hub_for_all(gn_forks *forks);
 
 /* Where a fork goes, and the values of `next` that mean it. */
 typedef struct {
+   uint32_t parent;       /* the fork in whose arms or sequences it stands */
    uint32_t first_merge;  /* the sequence that follows its ifs, inside its loop if it has one */
    uint32_t first_behind; /* the sequence that follows its loop */
    uint32_t following;    /* in the sequence that it belongs to */
    uint32_t first_route, end_route;
    bool heads_loop;
+   bool moved;  /* it stands behind its parent's loop */
    bool nested; /* it stands at the end of the one way that leads to it, in no sequence */
 } gn_place;
 
 /* Stage 3. By fork. A loop that holds `max_guards` nested loops with several places to leave for
  * keeps its best exit inside, which spends tests to save phis. GN_NONE sets no limit. */
 gn_place *gn_place_forks(void *owner, const gn_forks *forks, uint32_t max_guards);
+/* Completes the places with their sequences and routes. */
+void gn_order_forks(gn_place *places, const gn_forks *forks);
 
 /* Stage 4. The items belong to `owner`. */
 gn_structure gn_emit_structure(void *owner, const gn_forks *forks, const gn_place *places);

@@ -7,8 +7,9 @@ gn_structure gn_plan_structure(void *owner, const gn_graph *graph, void (*add_hu
 {
    gn_forks *forks = gn_lower_switches(owner, graph);
    add_hubs(forks);
-   gn_structure structure =
-      gn_emit_structure(owner, forks, gn_place_forks(forks, forks, max_guards));
+   gn_place *places = gn_place_forks(forks, forks, max_guards);
+   gn_order_forks(places, forks);
+   gn_structure structure = gn_emit_structure(owner, forks, places);
    gn_free(forks);
    return structure;
 }
