@@ -42,11 +42,6 @@ enum {
    FILL = 0xa5, /* no valid pointer, bool or small index */
 };
 
-GN_TOUCHES_HEADERS static size_t words_for(size_t size)
-{
-   return (size + GN_WORD_BYTES - 1) / GN_WORD_BYTES;
-}
-
 GN_TOUCHES_HEADERS static bool is_pooled(const gn_heap *heap, size_t size)
 {
    return size <= (heap->checked ? CHECKED_POOLED_BYTES : GN_POOLED_BYTES);
@@ -116,7 +111,7 @@ static void start_next_pool(gn_heap *heap)
    heap->unused = (char *)(pool + 1);
    heap->pool_end = (char *)pool + pool->size;
    if (heap->checked) {
-      size_t map_bytes = words_for(pool->size) / MAP_BITS * sizeof(uint64_t);
+      size_t map_bytes = gn_words_for(pool->size) / MAP_BITS * sizeof(uint64_t);
       pool->starts = memset(heap->unused, 0, map_bytes);
       heap->unused += map_bytes;
       ASAN_POISON_MEMORY_REGION(heap->unused, heap->pool_end - heap->unused);
@@ -125,7 +120,7 @@ static void start_next_pool(gn_heap *heap)
 
 GN_TOUCHES_HEADERS static gn_node *cut_slot(gn_heap *heap, size_t size)
 {
-   size_t bytes = sizeof(gn_node) + words_for(size) * GN_WORD_BYTES;
+   size_t bytes = sizeof(gn_node) + gn_words_for(size) * GN_WORD_BYTES;
    if ((uintptr_t)heap->pool_end - (uintptr_t)heap->unused < bytes)
       start_next_pool(heap);
    gn_node *node = (gn_node *)heap->unused;
@@ -171,16 +166,9 @@ GN_TOUCHES_HEADERS static gn_node *probed_slot(gn_heap *heap, size_t size)
    return node;
 }
 
-GN_TOUCHES_HEADERS gn_node *gn_slot_take(gn_heap *heap, size_t size)
+GN_TOUCHES_HEADERS gn_node *gn_slot_create(gn_heap *heap, size_t size)
 {
-   gn_node *node;
-   if (size <= GN_POOLED_BYTES && (node = heap->free_slots[words_for(size)]))
-      heap->free_slots[words_for(size)] = node->next;
-   else
-      node = heap->checked ? probed_slot(heap, size) : new_slot(heap, size);
-   node->size = (uint32_t)size;
-   heap->live_nodes++;
-   return node;
+   return heap->checked ? probed_slot(heap, size) : new_slot(heap, size);
 }
 
 void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size)
@@ -198,19 +186,14 @@ static void drop_pages(char *start, size_t size)
       madvise(start + ahead, (size - ahead) / page * page, MADV_DONTNEED);
 }
 
-GN_TOUCHES_HEADERS void gn_slot_release(gn_heap *heap, gn_node *node)
+GN_TOUCHES_HEADERS void gn_slot_retire(gn_heap *heap, gn_node *node)
 {
-   heap->live_nodes--;
-   node->state = GN_NODE_FREED;
    if (heap->checked) {
       heap->probe.live_bytes -= node->size;
       ASAN_POISON_MEMORY_REGION(node + 1, node->size);
       MSAN_MARK_UNSET(node + 1, node->size);
       if (!is_pooled(heap, node->size))
          drop_pages((char *)(node + 1), node->size);
-   } else if (is_pooled(heap, node->size)) {
-      node->next = heap->free_slots[words_for(node->size)];
-      heap->free_slots[words_for(node->size)] = node;
    } else {
       free(gn_chunk_of(node));
    }

@@ -81,8 +81,39 @@ GN_TOUCHES_HEADERS static inline gn_heap *gn_heap_of(const gn_node *node)
    return gn_chunk_of(node)->heap;
 }
 
+GN_TOUCHES_HEADERS static inline size_t gn_words_for(size_t size)
+{
+   return (size + GN_WORD_BYTES - 1) / GN_WORD_BYTES;
+}
+
+/* For slots that come from no free list, and that go to none. */
+gn_node *gn_slot_create(gn_heap *heap, size_t size);
+void gn_slot_retire(gn_heap *heap, gn_node *node);
+
 /* A node with its size and place set, and nothing else. */
-gn_node *gn_slot_take(gn_heap *heap, size_t size);
+GN_TOUCHES_HEADERS static inline gn_node *gn_slot_take(gn_heap *heap, size_t size)
+{
+   gn_node *node;
+   if (size <= GN_POOLED_BYTES && (node = heap->free_slots[gn_words_for(size)]))
+      heap->free_slots[gn_words_for(size)] = node->next;
+   else
+      node = gn_slot_create(heap, size);
+   node->size = (uint32_t)size;
+   heap->live_nodes++;
+   return node;
+}
+
+GN_TOUCHES_HEADERS static inline void gn_slot_release(gn_heap *heap, gn_node *node)
+{
+   heap->live_nodes--;
+   node->state = GN_NODE_FREED;
+   if (heap->checked || node->size > GN_POOLED_BYTES) {
+      gn_slot_retire(heap, node);
+   } else {
+      node->next = heap->free_slots[gn_words_for(node->size)];
+      heap->free_slots[gn_words_for(node->size)] = node;
+   }
+}
+
 /* Marks the bytes of a new node of a checked heap as not yet written. */
 void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size);
-void gn_slot_release(gn_heap *heap, gn_node *node);

@@ -47,7 +47,7 @@ GN_TOUCHES_HEADERS static void detach(gn_node *node)
       node->next->link = node->link;
 }
 
-GN_TOUCHES_HEADERS static void *allocate(void *owner, gn_kind kind, size_t size)
+GN_TOUCHES_HEADERS static inline void *allocate(void *owner, gn_kind kind, size_t size)
 {
    gn_node *parent = live_node(owner);
    gn_node *node = gn_slot_take(gn_heap_of(parent), size);
@@ -60,8 +60,8 @@ GN_TOUCHES_HEADERS static void *allocate(void *owner, gn_kind kind, size_t size)
 
 GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
 {
+   const gn_heap *heap = gn_heap_of(live_node(owner));
    void *node = allocate(owner, kind, size);
-   const gn_heap *heap = gn_heap_of(gn_node_of(node));
    if (heap->checked)
       gn_slot_unset(heap, node, size);
    return node;
