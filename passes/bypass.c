@@ -30,6 +30,63 @@ typedef struct {
 /* Disjoint, and descending. */
 typedef GN_VECTOR(interval) intervals;
 
+/* The child with the largest subtree; the block must have one. */
+static uint32_t largest_child(const gn_dominance *dominance, uint32_t block)
+{
+   const uint32_t *sizes = dominance->subtree_size;
+   uint32_t start = dominance->tree_index[block], largest = dominance->preorder[start + 1];
+   for (uint32_t at = start + 1; at < start + sizes[block]; at += sizes[dominance->preorder[at]]) {
+      if (sizes[dominance->preorder[at]] >= sizes[largest])
+         largest = dominance->preorder[at];
+   }
+   return largest;
+}
+
+/* Not if that makes an edge to a later sibling retreat, unless one of those retreats to it now. */
+static bool may_go_last(const gn_graph *graph, const gn_dominance *dominance, uint32_t child)
+{
+   const uint32_t *sizes = dominance->subtree_size, *places = dominance->tree_index;
+   uint32_t later = places[child] + sizes[child], parent = dominance->parent[child];
+   gn_foreach_predecessor(source, graph, child) {
+      if (places[source] >= later && gn_is_reachable(dominance, source))
+         return true;
+   }
+   for (; later < places[parent] + sizes[parent]; later += sizes[dominance->preorder[later]]) {
+      gn_foreach_predecessor(source, graph, dominance->preorder[later]) {
+         if (gn_dominates(dominance, child, source))
+            return false;
+      }
+   }
+   return true;
+}
+
+const gn_dominance *gn_bypass_order(void *owner, const gn_graph *graph,
+                                    const gn_dominance *dominance)
+{
+   const uint32_t *sizes = dominance->subtree_size;
+   gn_dominance *tree = gn_copy(owner, GN_KIND_DATA, dominance, sizeof(*dominance));
+   tree->preorder = gn_array_unset(tree, uint32_t, graph->block_count);
+   tree->tree_index = gn_array(tree, uint32_t, graph->block_count);
+
+   for (uint32_t old = 0; old < graph->block_count; old++) {
+      uint32_t block = dominance->preorder[old], place = tree->tree_index[block];
+      tree->preorder[place++] = block;
+      if (sizes[block] == 1)
+         continue;
+      uint32_t last = largest_child(dominance, block);
+      if (may_go_last(graph, dominance, last))
+         tree->tree_index[last] = tree->tree_index[block] + sizes[block] - sizes[last];
+      for (uint32_t at = old + 1; at < old + sizes[block]; at += sizes[dominance->preorder[at]]) {
+         uint32_t child = dominance->preorder[at];
+         if (tree->tree_index[child] == 0) {
+            tree->tree_index[child] = place;
+            place += sizes[child];
+         }
+      }
+   }
+   return tree;
+}
+
 static void add_retreating_edges(void *owner, intervals *cycles, const gn_graph *graph,
                                  const gn_dominance *dominance, uint32_t place)
 {

@@ -7,6 +7,11 @@
 
 typedef struct gn_bypass gn_bypass;
 
+/* The same tree in a preorder that shows more: what follows a cycle comes after all of it, where
+ * reverse postorder may put it in the middle. The result borrows from `dominance`. */
+const gn_dominance *gn_bypass_order(void *owner, const gn_graph *graph,
+                                    const gn_dominance *dominance);
+
 gn_bypass *gn_bypass_create(void *owner, const gn_graph *graph, const gn_dominance *dominance);
 
 /* For a variable that no block strictly between the places `before` and `after` writes, and a

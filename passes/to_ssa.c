@@ -159,7 +159,8 @@ bool gn_promote_registers(gn_function *function, uint32_t first, gn_context *scr
       return false;
 
    gn_context *working = gn_context_create(scratch);
-   const gn_dominance *dominance = gn_dominance_of(function);
+   const gn_dominance *dominance =
+      gn_bypass_order(working, function->graph, gn_dominance_of(function));
    construction ssa = {
       .function = function,
       .scratch = working,

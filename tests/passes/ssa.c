@@ -221,6 +221,43 @@ static void counters_of_nested_loops_cost_linear_work(void **state)
    check_nest(*state, true);
 }
 
+/* Loop i has the header 2i + 1 and the body 2i + 2, which writes a register that the header reads.
+ * One order of the header's edges puts all later loops ahead of the body in reverse postorder. */
+static void check_row(gn_context *heap, bool leaves_first)
+{
+   const uint32_t loops = 500;
+   gn_indices first_edge = {0}, targets = {0};
+   for (uint32_t block = 0; block <= 2 * loops; block++) {
+      gn_push(heap, &first_edge, targets.count);
+      gn_push(heap, &targets, block == 0 ? 1 : block % 2 ? block + 1 + leaves_first : block - 1);
+      if (block % 2)
+         gn_push(heap, &targets, block + 2 - leaves_first);
+   }
+   gn_push(heap, &first_edge, targets.count);
+   gn_push(heap, &first_edge, targets.count);
+   gn_shader *shader =
+      shader_of_graph(heap, gn_graph_create(heap, 2 * loops + 2, first_edge.items, targets.items));
+   gn_function *function = shader->main;
+   for (uint32_t i = 0; i < loops; i++) {
+      uint32_t reg = gn_register_create(function, GN_WORD);
+      gn_builder header = gn_at_end(function, function->blocks[2 * i + 1]);
+      gn_builder body = gn_at_end(function, function->blocks[2 * i + 2]);
+      gn_build_write(&body, reg,
+                     gn_build(&body, GN_OP_NOT, gn_build_read(&header, reg), NULL, NULL));
+   }
+
+   uint32_t index_count = function->index_count;
+   gn_run_pass(&gn_pass_to_ssa, shader, heap);
+   assert_valid(heap, shader);
+   assert_in_range(function->index_count - index_count, loops, 10 * loops);
+}
+
+static void counters_of_a_row_of_loops_cost_linear_work(void **state)
+{
+   check_row(*state, false);
+   check_row(*state, true);
+}
+
 int main(void)
 {
    const struct CMUnitTest tests[] = {
@@ -230,6 +267,7 @@ int main(void)
       heap_test(phis_that_swap_become_registers),
       heap_test(small_graphs_get_exactly_the_phis_that_they_need),
       heap_test(counters_of_nested_loops_cost_linear_work),
+      heap_test(counters_of_a_row_of_loops_cost_linear_work),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }
