@@ -93,7 +93,7 @@ static void weigh_instructions(gn_context *scratch, void *data)
    size_t bytes = 0;
    gn_inventory *inventory = gn_take_inventory(scratch, shader);
    gn_foreach(owned, inventory)
-      bytes += sizeof(gn_node) + (owned->size + GN_WORD_BYTES - 1) / GN_WORD_BYTES * GN_WORD_BYTES;
+      bytes += sizeof(gn_node) + gn_words_for(owned->size) * GN_WORD_BYTES;
    printf("bytes %.1f\n", (double)bytes / count_instructions(shader));
 }
 
