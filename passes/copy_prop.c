@@ -30,21 +30,21 @@ static bool look_through(gn_source *source, unsigned lanes)
    return true;
 }
 
-static gn_instr *with_original_operands(gn_function *function, gn_instr *instr)
+static gn_instr *with_original_operands(gn_function *function, gn_instr *user)
 {
    gn_source sources[GN_MAX_LANES];
    bool changed = false;
-   gn_foreach_operand(use, instr) {
+   gn_foreach_operand(use, user) {
       sources[use->position] = gn_source_of(use);
-      changed |= look_through(&sources[use->position], gn_lanes_read(instr, use->position));
+      changed |= look_through(&sources[use->position], gn_lanes_read(user, use->position));
    }
    if (!changed)
-      return instr;
+      return user;
 
-   gn_instr *rebuilt = gn_instr_copy(function, instr);
+   gn_instr *rebuilt = gn_instr_copy(function, user);
    gn_foreach_operand(use, rebuilt)
       gn_set_source(use, sources[use->position]);
-   gn_instr_insert(rebuilt, instr->block, instr);
+   gn_instr_insert(rebuilt, user->block, user);
    return rebuilt;
 }
 

@@ -103,8 +103,7 @@ static bool is_hollow_loop(const judge *j, const gn_loops *loops, uint32_t loop,
                            gn_link *destination)
 {
    bool has_exit = false;
-   gn_foreach_loop_block(block, loops, loop)
-   {
+   gn_foreach_loop_block(block, loops, loop) {
       if (!keeps_to_itself(j, j->function->blocks[block], loop))
          return false;
       gn_foreach_edge(edge, j->graph, block) {

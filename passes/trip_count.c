@@ -144,8 +144,7 @@ static unsigned find_tests(const slice *s, const gn_dominance *dominance, gn_tri
    uint32_t latches[2];
    unsigned count = 0;
    find_outer_latches(s, dominance, latches);
-   gn_foreach_loop_block(block, s->loops, s->loop)
-   {
+   gn_foreach_loop_block(block, s->loops, s->loop) {
       const gn_instr *exit = gn_block_exit(s->function->blocks[block]);
       if (s->loops->loop_of[block] != s->loop || count == MAX_TESTS)
          break;

@@ -81,8 +81,7 @@ static choices choose_loops(gn_function *function, uint32_t *budget, gn_context 
 static void demote_phis_at_edges(gn_function *function, const choice *c)
 {
    gn_demote_phis(function, function->blocks[c->loops->items[c->loop].header]);
-   gn_foreach_loop_block(block, c->loops, c->loop)
-   {
+   gn_foreach_loop_block(block, c->loops, c->loop) {
       gn_foreach_successor(target, function->graph, block) {
          if (!gn_loop_holds(c->loops, c->loop, target))
             gn_demote_phis(function, function->blocks[target]);

@@ -2,10 +2,11 @@
 #include "backend/machine/footprint.h"
 #include "backend/machine/vector.h"
 
-#define NEEDS(X)                                                                             \
-   X(branch)                                                                                 \
-   X(compact) X(table) X(alu64) X(alu16) X(ubo) X(tls) X(shared) X(barrier) X(ids) X(atomic) \
-      X(narrow)
+/* clang-format off */
+#define NEEDS(X) \
+   X(branch) X(compact) X(table) X(alu64) X(alu16) X(ubo) X(tls) X(shared) X(barrier) X(ids) \
+   X(atomic) X(narrow)
+/* clang-format on */
 
 typedef struct {
 #define NEED_FIELD(name) bool name;

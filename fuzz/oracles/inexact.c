@@ -1,5 +1,5 @@
-/* A rule may rewrite only a tree of ALU instructions of which none is `exact` and at least one makes
- * a float. So the comparison of an exact sum, say, stays known whatever its operands are.
+/* A rule may rewrite only a tree of ALU instructions of which none is `exact` and at least one
+ * makes a float. So the comparison of an exact sum, say, stays known whatever its operands are.
  *
  * The step changes neither control flow nor stores, so the two logs agree entry by entry.
  */

@@ -62,7 +62,8 @@ static void check_loop(survey *s, uint32_t header)
    const gn_loop *loop = &loops->items[number];
    require(s, loop->parent == parent, "loops/parent", "what is around the loop of", header);
 
-   require(s, loop->block_count == s->body.count &&
+   require(s,
+           loop->block_count == s->body.count &&
               fits(loops, loops->blocks, (size_t)loop->first_block + loop->block_count),
            "loops/list", "the size of the loop of", header);
    gn_foreach_loop_block(block, loops, number) {

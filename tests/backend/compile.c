@@ -69,11 +69,6 @@ static gn_instr *load_word(gn_builder *b, uint32_t index)
    return gn_build_load(b, 0, gn_build_word(b, index % WORDS));
 }
 
-static void store_word(gn_builder *b, uint32_t index, gn_instr *value)
-{
-   gn_build_store(b, 1, gn_build_word(b, index % WORDS), value);
-}
-
 static void a_program_without_effects_has_no_code(void **state)
 {
    gn_program *program = compile_checked(*state, shader_with(*state, "return"), 16);

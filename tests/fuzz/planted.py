@@ -23,8 +23,8 @@ def line_of(patch, label):
 
 
 def build(program, *sources):
-    subprocess.run([*COMPILER, "-I", SOURCE, "-o", program, *sources, *LIBRARIES, "-lcmocka", "-lm"],
-                   check=True)
+    subprocess.run([*COMPILER, "-I", SOURCE, "-o", program, *sources, *LIBRARIES,
+                    "-lcmocka", "-lm"], check=True)
 
 
 def replay(program, patch):
