@@ -52,18 +52,24 @@ static void break_dominance(gn_function *function)
    }
 }
 
-static void time_pass(const gn_pass *pass, const gn_shader *original, gn_context *scratch)
+typedef struct {
+   const gn_pass *pass;
+   const gn_shader *original;
+} trial;
+
+static void time_pass(gn_context *scratch, void *data)
 {
-   gn_context *own = gn_context_create(scratch);
-   gn_shader *shader = gn_clone_shader(own, original, own);
+   const gn_pass *pass = ((trial *)data)->pass;
+   const gn_shader *original = ((trial *)data)->original;
+   gn_shader *shader = gn_clone_shader(scratch, original, scratch);
    uint32_t read = count_instructions(shader), first_new = shader->main->index_count;
    if (pass == &gn_pass_repair_ssa)
       break_dominance(shader->main);
    if (pass == &gn_pass_sweep)
-      gn_run_pass(&gn_pass_dce, shader, own);
+      gn_run_pass(&gn_pass_dce, shader, scratch);
 
    double start = nanoseconds();
-   bool changed = gn_run_pass(pass, shader, own);
+   bool changed = gn_run_pass(pass, shader, scratch);
    double elapsed = nanoseconds() - start;
    if (!changed && pass != &gn_pass_sweep)
       errx(1, "the workload has nothing for %s to do", pass->name);
@@ -75,14 +81,14 @@ static void time_pass(const gn_pass *pass, const gn_shader *original, gn_context
    }
    printf("%s%s\t%.2f\n", pass->name, original->main->outline ? ", structured" : "",
           elapsed / (read + written));
-   gn_free(own);
 }
 
-static void time_passes(const gn_shader *original, gn_context *scratch)
+/* In one heap, each copy would be scattered over the slots that the earlier passes freed. */
+static void time_passes(const gn_shader *original)
 {
    for (uint32_t i = 0; i < gn_pass_count; i++) {
       if (gn_passes[i])
-         time_pass(gn_passes[i], original, scratch);
+         run_in_heap(GN_HEAP_FAST, time_pass, &(trial){gn_passes[i], original});
    }
 }
 
@@ -90,12 +96,12 @@ static void time_compiler(gn_context *scratch, void *data)
 {
    gn_shader *shader = workload_create(scratch, *(uint32_t *)data, scratch);
    uint32_t size = count_instructions(shader);
-   time_passes(shader, scratch);
+   time_passes(shader);
    TIME("analysis dominance", gn_dominance_of(shader->main));
    TIME("analysis loops", gn_loops_of(shader->main));
    TIME("analysis liveness", gn_liveness_of(shader->main));
    gn_run_pass(&gn_pass_structurize, shader, scratch);
-   time_passes(shader, scratch);
+   time_passes(shader);
 }
 
 /* ---- Oracles ---- */
