@@ -168,7 +168,8 @@ GN_TOUCHES_HEADERS static gn_node *probed_slot(gn_heap *heap, size_t size)
 
 GN_TOUCHES_HEADERS gn_node *gn_slot_create(gn_heap *heap, size_t size)
 {
-   return heap->checked ? probed_slot(heap, size) : new_slot(heap, size);
+   return gn_slot_in_use(heap, heap->checked ? probed_slot(heap, size) : new_slot(heap, size),
+                         size);
 }
 
 void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size)

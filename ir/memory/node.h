@@ -1,4 +1,4 @@
-/* What lies in front of every allocation, and the heap behind them. Private to ir/memory/. */
+/* The heap behind the nodes. Private to ir/memory/. */
 #pragma once
 
 #include <setjmp.h>
@@ -15,27 +15,6 @@
 #elif defined(__SANITIZE_ADDRESS__)
 #define GN_UNDER_ASAN 1
 #endif
-
-/* Headers stay poisoned, which makes them the red zones between slots. Such a function can inline
- * only others of its kind, so its small helpers are marked too. */
-#define GN_TOUCHES_HEADERS __attribute__((no_sanitize("address")))
-
-/* Unlikely values, so that memory from elsewhere is seldom taken for a node. */
-enum {
-   GN_NODE_LIVE = 0x27,
-   GN_NODE_FREED = 0x33,
-};
-
-#define GN_CHUNK_OFFSET_BITS 20
-
-typedef struct gn_node {
-   struct gn_node *owner, *child, *next;
-   struct gn_node **link; /* the pointer that leads here */
-   uint32_t size;
-   uint32_t state : 6, kind : 6, words_into_chunk : GN_CHUNK_OFFSET_BITS;
-} gn_node;
-
-_Static_assert(GN_KIND_COUNT <= 1 << 6, "a kind must fit in a header");
 
 #define GN_WORD_BYTES 8
 /* The largest node that a fast heap pools. */
@@ -66,11 +45,6 @@ typedef struct gn_heap {
    bool checked;
 } gn_heap;
 
-GN_TOUCHES_HEADERS static inline gn_node *gn_node_of(const void *payload)
-{
-   return (gn_node *)payload - 1;
-}
-
 GN_TOUCHES_HEADERS static inline gn_chunk *gn_chunk_of(const gn_node *node)
 {
    return (gn_chunk *)((char *)node - (size_t)node->words_into_chunk * GN_WORD_BYTES);
@@ -86,21 +60,26 @@ GN_TOUCHES_HEADERS static inline size_t gn_words_for(size_t size)
    return (size + GN_WORD_BYTES - 1) / GN_WORD_BYTES;
 }
 
-/* For slots that come from no free list, and that go to none. */
+/* For slots that come from no free list, and that go to none. A new node has its size and place
+ * set, and nothing else. */
 gn_node *gn_slot_create(gn_heap *heap, size_t size);
 void gn_slot_retire(gn_heap *heap, gn_node *node);
 
-/* A node with its size and place set, and nothing else. */
-GN_TOUCHES_HEADERS static inline gn_node *gn_slot_take(gn_heap *heap, size_t size)
+GN_TOUCHES_HEADERS static inline gn_node *gn_slot_in_use(gn_heap *heap, gn_node *node, size_t size)
 {
-   gn_node *node;
-   if (size <= GN_POOLED_BYTES && (node = heap->free_slots[gn_words_for(size)]))
-      heap->free_slots[gn_words_for(size)] = node->next;
-   else
-      node = gn_slot_create(heap, size);
    node->size = (uint32_t)size;
    heap->live_nodes++;
    return node;
+}
+
+/* As gn_slot_create, from a free list; NULL if that is empty, as all are in a checked heap. */
+GN_TOUCHES_HEADERS static inline gn_node *gn_slot_reuse(gn_heap *heap, size_t size)
+{
+   gn_node *node = size <= GN_POOLED_BYTES ? heap->free_slots[gn_words_for(size)] : NULL;
+   if (!node)
+      return NULL;
+   heap->free_slots[gn_words_for(size)] = node->next;
+   return gn_slot_in_use(heap, node, size);
 }
 
 GN_TOUCHES_HEADERS static inline void gn_slot_release(gn_heap *heap, gn_node *node)

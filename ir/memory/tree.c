@@ -47,10 +47,8 @@ GN_TOUCHES_HEADERS static void detach(gn_node *node)
       node->next->link = node->link;
 }
 
-GN_TOUCHES_HEADERS static inline void *allocate(void *owner, gn_kind kind, size_t size)
+GN_TOUCHES_HEADERS static inline void *enter_tree(gn_node *node, gn_node *parent, gn_kind kind)
 {
-   gn_node *parent = live_node(owner);
-   gn_node *node = gn_slot_take(gn_heap_of(parent), size);
    node->child = NULL;
    node->kind = kind;
    node->state = GN_NODE_LIVE;
@@ -58,34 +56,47 @@ GN_TOUCHES_HEADERS static inline void *allocate(void *owner, gn_kind kind, size_
    return node + 1;
 }
 
-GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
+/* Out of line, so that reusing a slot needs no stack frame. */
+GN_TOUCHES_HEADERS __attribute__((noinline)) static void *
+allocate_fresh(gn_node *parent, gn_kind kind, size_t size, bool unset)
 {
-   const gn_heap *heap = gn_heap_of(live_node(owner));
-   void *node = allocate(owner, kind, size);
-   if (heap->checked)
+   gn_heap *heap = gn_heap_of(parent);
+   void *node = enter_tree(gn_slot_create(heap, size), parent, kind);
+   if (unset && heap->checked)
       gn_slot_unset(heap, node, size);
    return node;
 }
 
+GN_TOUCHES_HEADERS static inline void *allocate(void *owner, gn_kind kind, size_t size, bool unset)
+{
+   gn_node *parent = live_node(owner), *node = gn_slot_reuse(gn_heap_of(parent), size);
+   return node ? enter_tree(node, parent, kind) : allocate_fresh(parent, kind, size, unset);
+}
+
+GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
+{
+   return allocate(owner, kind, size, true);
+}
+
 void *gn_alloc(void *owner, gn_kind kind, size_t size)
 {
-   return memset(allocate(owner, kind, size), 0, size);
+   return memset(allocate(owner, kind, size, false), 0, size);
 }
 
 gn_context *gn_context_create(void *owner)
 {
-   return allocate(owner, GN_KIND_CONTEXT, 0);
+   return allocate(owner, GN_KIND_CONTEXT, 0, false);
 }
 
 void *gn_copy(void *owner, gn_kind kind, const void *bytes, size_t size)
 {
-   void *copy = allocate(owner, kind, size);
+   void *copy = allocate(owner, kind, size, false);
    return size ? memcpy(copy, bytes, size) : copy;
 }
 
 char *gn_copy_string(void *owner, gn_kind kind, const char *text, size_t length)
 {
-   char *copy = allocate(owner, kind, length + 1);
+   char *copy = allocate(owner, kind, length + 1, false);
    copy[length] = '\0';
    return length ? memcpy(copy, text, length) : copy;
 }
@@ -111,6 +122,7 @@ GN_TOUCHES_HEADERS void gn_free(void *node)
    for (gn_node *at = top; at;) {
       gn_node *child = at->child;
       if (child) {
+         gn_prefetch_siblings(child);
          at->child = child->next;
          at = child;
       } else {
@@ -147,34 +159,4 @@ GN_TOUCHES_HEADERS void gn_adopt(void *owner, void *old_owner)
    to->child = from->child;
    to->child->link = &to->child;
    from->child = NULL;
-}
-
-GN_TOUCHES_HEADERS static void *payload_of(gn_node *node)
-{
-   return node ? node + 1 : NULL;
-}
-
-GN_TOUCHES_HEADERS void *gn_owner_of(const void *node)
-{
-   return payload_of(gn_node_of(node)->owner);
-}
-
-GN_TOUCHES_HEADERS gn_kind gn_kind_of(const void *node)
-{
-   return gn_node_of(node)->kind;
-}
-
-GN_TOUCHES_HEADERS size_t gn_size_of(const void *node)
-{
-   return gn_node_of(node)->size;
-}
-
-GN_TOUCHES_HEADERS void *gn_first_child(const void *node)
-{
-   return payload_of(gn_node_of(node)->child);
-}
-
-GN_TOUCHES_HEADERS void *gn_next_sibling(const void *node)
-{
-   return payload_of(gn_node_of(node)->next);
 }

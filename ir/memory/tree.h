@@ -7,9 +7,7 @@
  */
 #pragma once
 
-#include <stddef.h>
-
-#include "ir/memory/kind.h"
+#include "ir/memory/header.h"
 
 typedef struct gn_context gn_context;
 
@@ -39,11 +37,30 @@ void *gn_give(void *owner, void *node);
 /* Hands everything that `old_owner` owns to `owner`. */
 void gn_adopt(void *owner, void *old_owner);
 
-/* These also answer for a freed node of a checked heap, as it was when it was freed. */
-void *gn_owner_of(const void *node);
-gn_kind gn_kind_of(const void *node);
-size_t gn_size_of(const void *node);
+/* These three also answer for a freed node of a checked heap, as it was when it was freed. */
+GN_TOUCHES_HEADERS static inline void *gn_owner_of(const void *node)
+{
+   return gn_payload_of(gn_node_of(node)->owner);
+}
 
-/* NULL at the end. The order is unspecified, but the same in every run. */
-void *gn_first_child(const void *node);
-void *gn_next_sibling(const void *node);
+GN_TOUCHES_HEADERS static inline gn_kind gn_kind_of(const void *node)
+{
+   return gn_node_of(node)->kind;
+}
+
+GN_TOUCHES_HEADERS static inline size_t gn_size_of(const void *node)
+{
+   return gn_node_of(node)->size;
+}
+
+/* These two give NULL at the end. The order is unspecified, but the same in every run. */
+GN_TOUCHES_HEADERS static inline void *gn_first_child(const void *node)
+{
+   return gn_payload_of(gn_node_of(node)->child);
+}
+
+GN_TOUCHES_HEADERS static inline void *gn_next_sibling(const void *node)
+{
+   gn_prefetch_siblings(gn_node_of(node));
+   return gn_payload_of(gn_node_of(node)->next);
+}

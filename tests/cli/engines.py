@@ -15,8 +15,9 @@ def needed_symbols(engine, source):
 
 class Engines(CommandTest):
     def test_all_is_sanitized_and_only_the_compiler_gives_coverage(self):
-        sources = {"passes/dce.c": True, "backend/compile/encode.c": True, "ir/ir.c": True,
-                   "ir/memory/tree.c": False, "ir/validate.c": False, "fuzz/mutate.c": False}
+        sources = {"passes/dce.c": True, "backend/compile/encode.c": True, "ir/instr.c": True,
+                   "ir/memory/tree.c": False, "ir/validator/types.c": False,
+                   "fuzz/mutate.c": False}
         for engine, coverage in COVERAGE_SYMBOL.items():
             for source, covered in sources.items():
                 with self.subTest(engine=engine, source=source):

@@ -6,7 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from support import GNARL, TWO_ENTRY_LOOP, CommandTest, main, wait_until
+from support import GNARL, SOURCE, TWO_ENTRY_LOOP, CommandTest, main, wait_until
 
 COUNT_ONE = 'printf "\\001" | dd of="$GNARL_COUNTS" conv=notrunc 2>/dev/null'
 
@@ -90,11 +90,12 @@ class Fuzz(CommandTest):
         for number in range(600):
             self.write(f"{state}/corpus/formats/{number}", f"cfg g{number}\n0:\n")
         self.write(f"{state}/corpus/formats/rare", TWO_ENTRY_LOOP)
+        seeds = len(list((SOURCE / "corpus/formats").iterdir()))
         for last, most, least in (400, 700, 601), (250, 100, 2):
             self.write(f"{state}/formats.pruned", f"{last}\n")
             self.gnarl("fuzz", "--target", "formats", "--runs", 1, "--state", state)
             inputs = [path.read_bytes() for path in self.folder.glob("*/*/corpus/formats/*")]
-            self.assertIn(len(inputs), range(least, most))
+            self.assertIn(len(inputs), range(least, most + seeds))
             self.assertIn(TWO_ENTRY_LOOP.encode(), inputs)
 
     def test_a_signal_ends_it_with_a_summary_and_no_child(self):
