@@ -286,12 +286,19 @@ static inline gn_instr *gn_block_exit(const gn_block *block)
                           **block##_end = block##_at + (function)->graph->block_count; \
         block##_at < block##_end && (block = *block##_at, 1); block##_at++)
 
-#define gn_foreach_instr(instr, block) \
-   for (gn_instr *instr = (block)->first; instr; instr = instr->next)
+/* Instructions mostly lie in memory in the order of the program. */
+static inline gn_instr *gn_step_to_next(const gn_instr *instr)
+{
+   gn_prefetch_beyond(instr, GN_UPWARDS);
+   return instr->next;
+}
 
-#define gn_foreach_instr_safe(instr, block)                                                        \
-   for (gn_instr *instr = (block)->first, *instr##_next; instr && (instr##_next = instr->next, 1); \
-        instr = instr##_next)
+#define gn_foreach_instr(instr, block) \
+   for (gn_instr *instr = (block)->first; instr; instr = gn_step_to_next(instr))
+
+#define gn_foreach_instr_safe(instr, block) \
+   for (gn_instr *instr = (block)->first, *instr##_next; \
+        instr && (instr##_next = gn_step_to_next(instr), 1); instr = instr##_next)
 
 /* Safe, too. */
 #define gn_foreach_phi(phi, block)                   \

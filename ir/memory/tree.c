@@ -122,7 +122,7 @@ GN_TOUCHES_HEADERS void gn_free(void *node)
    for (gn_node *at = top; at;) {
       gn_node *child = at->child;
       if (child) {
-         gn_prefetch_siblings(child);
+         gn_prefetch_beyond(child, GN_DOWNWARDS);
          at->child = child->next;
          at = child;
       } else {

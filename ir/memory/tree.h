@@ -61,6 +61,6 @@ GN_TOUCHES_HEADERS static inline void *gn_first_child(const void *node)
 
 GN_TOUCHES_HEADERS static inline void *gn_next_sibling(const void *node)
 {
-   gn_prefetch_siblings(gn_node_of(node));
+   gn_prefetch_beyond(node, GN_DOWNWARDS);
    return gn_payload_of(gn_node_of(node)->next);
 }
