@@ -35,6 +35,7 @@ fuzz_checker_sources = files(
   'oracles/determinism.c',
   'oracles/dominance.c',
   'oracles/edge_proof.c',
+  'oracles/exactness.c',
   'oracles/execution.c',
   'oracles/flood.c',
   'oracles/independence.c',
@@ -52,6 +53,7 @@ fuzz_checker_sources = files(
   'oracles/starvation.c',
   'oracles/stores.c',
   'oracles/transparency.c',
+  'oracles/usage.c',
 )
 
 generator_sources = files(

@@ -12,6 +12,7 @@
 #include "fuzz/oracles/census.h"
 #include "fuzz/oracles/determinism.h"
 #include "fuzz/oracles/dominance.h"
+#include "fuzz/oracles/exactness.h"
 #include "fuzz/oracles/independence.h"
 #include "fuzz/oracles/inexact.h"
 #include "fuzz/oracles/liveness.h"
@@ -22,6 +23,7 @@
 #include "fuzz/oracles/simulation.h"
 #include "fuzz/oracles/starvation.h"
 #include "fuzz/oracles/transparency.h"
+#include "fuzz/oracles/usage.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
@@ -54,6 +56,7 @@ typedef struct {
    gn_context *scratch;    /* owns all that follows */
    gn_span portrait;       /* no bytes unless transparency is to be checked */
    gn_shader *marked;      /* NULL unless the step may change floats */
+   gn_shader *hidden;      /* NULL unless it has exact instructions to leave alone, too */
    gn_subject twin;        /* a copy, if thorough */
    gn_shader *unchanged;   /* with `failure` */
    gn_product product;
@@ -171,8 +174,10 @@ static void look_before(runner *run, turn *t)
 
    if (run->thorough && gn_is_transparent(t->step))
       t->portrait = gn_portrait(t->scratch, shader, t->step);
-   if (pass == &gn_pass_algebraic_inexact)
+   if (pass == &gn_pass_algebraic_inexact) {
       t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
+      t->hidden = gn_hide_exact(t->scratch, shader, t->scratch);
+   }
    if (run->thorough)
       t->twin = create_subject(run, t->scratch, shader);
    if (t->failure)
@@ -206,6 +211,10 @@ static void look_after(runner *run, const turn *t, size_t others_before)
    if (sweeps && (run->oracles & GN_ORACLE_OWNERSHIP))
       gn_check_census(shader, run->inventory, t->scratch);
    check_executions(run, t);
+   if (t->hidden)
+      gn_check_exactness(t->hidden, shader, t->scratch);
+   if (gn_step_pass(t->step.number) == &gn_pass_gather_info)
+      gn_check_usage(shader);
    if (t->portrait.bytes)
       gn_check_transparency(t->portrait, shader, t->step, t->scratch);
    if (run->thorough)

@@ -150,6 +150,18 @@ FAULT(see_through_exact)
    gn_use_set(&named(shader, "below")->operands[0], named(shader, "a"));
 }
 
+FAULT(forget_store) { shader->info->usage.buffers_written = 0; }
+
+/* On small positive floats this changes no result. */
+FAULT(drop_exact_sum)
+{
+   gn_instr *below = named(shader, "below"), *sum = gn_operand(below, 0);
+   if (sum->op == GN_OP_FADD) {
+      gn_use_set(&below->operands[0], gn_operand(sum, 1));
+      gn_instr_remove(sum);
+   }
+}
+
 FAULT(keep_liveness)
 {
    gn_liveness_of(shader->main);
@@ -239,6 +251,7 @@ static void each_oracle_fires(void **state)
       {borrow_name, "dce", "ownership/name", "the phi instruction"},
       {change_data, "dce", "execution/stores", ""},
       {split_threads, "dce", "execution/diverged", "barrier"},
+      {forget_store, "gather-info", "usage/buffers-written", "has 0x0, and the code 0x1"},
       {rename_value, "sweep", "transparency/changed", "binary form"},
       {widen_loop, "dce", "loops/members", "block 2"},
       {lose_loop, "dce", "loops/header", "block 1"},
@@ -301,6 +314,8 @@ static void inexact_rules_may_change_only_what_is_rounded(void **state)
                 "inexact/path", "another path");
    assert_found(*state, "algebraic-inexact", FLOATS SMALL_FLOATS, store_other, "inexact/stores",
                 "must get 0x40000000");
+   assert_found(*state, "algebraic-inexact", FLOATS SMALL_FLOATS, drop_exact_sum,
+                "exactness/rewritten", "hidden");
    assert_found(*state, "algebraic-inexact dce", FLOATS ROUNDED_FLOATS, store_other,
                 "execution/stores", "instead of 0xbf800000");
 }
