@@ -139,9 +139,21 @@ gn_value gn_emit_pattern(gn_editor *editor)
 
 /* ---- Statements ---- */
 
+/* Of a vector with itself, so that any change of a swizzle shows even in a comparison. */
+static gn_value emit_reduction(gn_editor *editor)
+{
+   gn_op op = editor->style.floats ? GN_OP_FDOT : GN_OP_ALL_EQUAL;
+   gn_type type = gn_random_type(editor, gn_ops[op].widths);
+   type.lanes = GN_MAX(type.lanes, 2);
+   gn_value vector = gn_emit_load(editor, type);
+   return gn_emit(editor, op, type, vector, vector);
+}
+
 static void emit_twins(gn_editor *editor)
 {
-   gn_value first = gn_emit_expression(editor, GN_VOID);
+   gn_value first = editor->style.max_lanes > 1 && gn_chance(&editor->random, 25)
+                       ? emit_reduction(editor)
+                       : gn_emit_expression(editor, GN_VOID);
    gn_value second = gn_emit_twin(editor, first);
    gn_emit_sink(editor, gn_emit_fold(editor, first, second));
 }

@@ -12,6 +12,7 @@ enum {
    ODDS = 16, /* chances are in sixteenths: the top four bits of a roll */
    ODDS_SHIFT = 28,
    MAX_COUNTERS = 2,
+   MAX_DELAYS = 2,
    /* A switch that can lose no more ground than this takes all its cases equally often. */
    HARMLESS_SETBACK = 4,
 };
@@ -21,7 +22,7 @@ typedef struct {
    uint32_t *distance; /* by block: to a return */
    int32_t *cycles;    /* by rank in reverse postorder: the retreating edges that span it */
    uint32_t dice;      /* a register, or GN_NONE */
-   uint32_t counters;
+   uint32_t counters, delays;
 } steerer;
 
 uint32_t *gn_distances_to_return(void *owner, const gn_graph *graph)
@@ -117,6 +118,21 @@ static gn_value count_up(steerer *state, uint32_t way_out)
                        : gn_emit_binary(editor, GN_OP_ILT, next, limit);
 }
 
+/* Decides by the condition of the last visit, which is then live beside that of this one. */
+static gn_value delay(steerer *state, gn_value condition, bool at_first)
+{
+   gn_editor *editor = state->editor;
+   gn_sketch_block *block = editor->block;
+   uint32_t reg = gn_add_variable(editor, GN_BOOL);
+   state->delays++;
+   gn_value last = gn_emit_read(editor, reg);
+   gn_emit_write(editor, reg, condition);
+   gn_move_to_end(editor, editor->function->blocks.items[0]);
+   gn_emit_write(editor, reg, gn_emit_splat(editor, GN_BOOL, at_first));
+   gn_move_to_end(editor, block);
+   return last;
+}
+
 typedef struct {
    uint32_t way_out; /* the successor nearest to a return */
    uint32_t setback; /* how much further the furthest is */
@@ -156,6 +172,15 @@ static bool is_free(steerer *state, prospect ahead)
           gn_chance(&state->editor->random, ahead.setback <= 1 ? 60 : 15);
 }
 
+/* Some were made in another block, and have to survive what is done to the way from there. */
+static gn_value free_condition(gn_editor *editor)
+{
+   gn_value earlier = gn_chance(&editor->random, 30) ? gn_earlier_value(editor, 1) : NULL;
+   return earlier && gn_same_type(gn_sketch_result_type(earlier), GN_BOOL)
+             ? earlier
+             : gn_emit_expression(editor, GN_BOOL);
+}
+
 static gn_value branch_condition(steerer *state, prospect ahead)
 {
    gn_editor *editor = state->editor;
@@ -163,12 +188,16 @@ static gn_value branch_condition(steerer *state, prospect ahead)
       return gn_emit_splat(editor, GN_BOOL,
                            ahead.matters ? ahead.way_out == 0 : gn_chance(&editor->random, 50));
    if (is_free(state, ahead))
-      return gn_emit_expression(editor, GN_BOOL);
+      return free_condition(editor);
    if (ahead.matters && ahead.setback <= GN_MAX_BLOCKS && editor->style.counters &&
        state->counters < MAX_COUNTERS)
       return count_up(state, ahead.way_out);
    gn_value odds = emit_odds(editor, ahead.way_out == 0 ? ahead.chance : ODDS - ahead.chance);
-   return gn_emit_binary(editor, GN_OP_ULT, roll(state, odds), odds);
+   gn_value condition = gn_emit_binary(editor, GN_OP_ULT, roll(state, odds), odds);
+   return ahead.matters && ahead.setback <= GN_MAX_BLOCKS && state->delays < MAX_DELAYS &&
+                gn_chance(&editor->random, 10)
+             ? delay(state, condition, ahead.way_out != 0)
+             : condition;
 }
 
 static gn_value switch_selector(steerer *state, prospect ahead, uint32_t cases)
