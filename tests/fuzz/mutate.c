@@ -57,7 +57,7 @@ static void loop_entries_come_and_go(void **state)
       tangled += is_irreducible(editor.function);
       gn_heap_reset(*state);
    }
-   assert_in_range(tangled, 150, 200);
+   assert_in_range(tangled, 130, 200); /* 74% in the long run */
 }
 
 static void promoting_a_register_keeps_what_is_stored(void **state)
