@@ -150,7 +150,10 @@ FAULT(see_through_exact)
    gn_use_set(&named(shader, "below")->operands[0], named(shader, "a"));
 }
 
-FAULT(forget_store) { shader->info->usage.buffers_written = 0; }
+FAULT(forget_store)
+{
+   shader->info->usage.buffers_written = 0;
+}
 
 /* On small positive floats this changes no result. */
 FAULT(drop_exact_sum)
