@@ -296,7 +296,7 @@ static inline gn_instr *gn_step_to_next(const gn_instr *instr)
 #define gn_foreach_instr(instr, block) \
    for (gn_instr *instr = (block)->first; instr; instr = gn_step_to_next(instr))
 
-#define gn_foreach_instr_safe(instr, block) \
+#define gn_foreach_instr_safe(instr, block)              \
    for (gn_instr *instr = (block)->first, *instr##_next; \
         instr && (instr##_next = gn_step_to_next(instr), 1); instr = instr##_next)
 

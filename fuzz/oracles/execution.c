@@ -11,10 +11,10 @@ static gn_store_log log_of(const gn_execution *run)
    return (gn_store_log){run->stores.items, run->stores.count, run->outcome == GN_FINISHED};
 }
 
-static uint64_t scale_fuel(uint64_t fuel, uint32_t scale)
+static uint64_t scale_fuel(uint64_t fuel, uint64_t scale)
 {
    uint64_t product;
-   return __builtin_mul_overflow(fuel, (uint64_t)scale + 1, &product) ? UINT64_MAX : product;
+   return __builtin_mul_overflow(fuel, scale + 1, &product) ? UINT64_MAX : product;
 }
 
 gn_reference gn_reference_run(void *owner, const gn_shader *shader, const gn_memory *input,
@@ -24,7 +24,7 @@ gn_reference gn_reference_run(void *owner, const gn_shader *shader, const gn_mem
    return (gn_reference){owner, shader, input, number, run->outcome, log_of(run), run->fuel_used};
 }
 
-uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale)
+uint64_t gn_scaled_fuel(const gn_reference *reference, uint64_t scale)
 {
    return reference->outcome == GN_FINISHED ? scale_fuel(reference->fuel_used, scale)
                                             : reference->fuel_used;
@@ -80,19 +80,27 @@ static void check_ending(const gn_reference *reference, const gn_execution *run,
    gn_compare_stores(log_of(further), log_of(run), "execution/stores", reference->number, scratch);
 }
 
-/* The most blocks that a pass has reason to enter for one: all, and a loop over each array. */
-static uint32_t most_blocks_for_one(const gn_shader *shader)
+uint64_t gn_array_elements(const gn_shader *shader)
 {
    uint64_t count = 0;
 
    gn_foreach_function(function, shader) {
-      count += function->graph->block_count;
       gn_foreach(local, &function->locals)
          count += gn_element_count(*local);
       for (uint32_t i = 0; i < function->register_count; i++)
          count += function->registers[i].length - 1u;
    }
-   return (uint32_t)GN_MIN(count, UINT32_MAX);
+   return count;
+}
+
+/* The most blocks that a pass has reason to enter for one: all, and a loop over each array. */
+static uint64_t most_blocks_for_one(const gn_shader *shader)
+{
+   uint64_t count = gn_array_elements(shader);
+
+   gn_foreach_function(function, shader)
+      count += function->graph->block_count;
+   return count;
 }
 
 void gn_check_execution(gn_reference *reference, const gn_shader *shader, gn_context *scratch)

@@ -26,7 +26,9 @@ static inline bool gn_gives_verdict(const gn_reference *reference)
 
 /* The fuel for a form that may take up to `scale` steps for each of the form before it. Where the
  * original did not finish, more fuel would not settle anything, and it gets as much as that had. */
-uint64_t gn_scaled_fuel(const gn_reference *reference, uint32_t scale);
+uint64_t gn_scaled_fuel(const gn_reference *reference, uint64_t scale);
+/* Of all functions. A call resets its callee's arrays within one step; later forms take a loop. */
+uint64_t gn_array_elements(const gn_shader *shader);
 
 /* Whether the original, given more fuel, is seen to leave a buffer, use an undefined value or
  * diverge. A form that gets further on its fuel is not to blame for doing so. */

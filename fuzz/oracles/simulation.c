@@ -6,7 +6,7 @@
 
 enum {
    /* Far more than a loop that loads and stores one element needs, even if it spills. */
-   BUNDLES_PER_SETUP_ROUND = 64
+   BUNDLES_PER_ROUND = 64
 };
 
 typedef struct {
@@ -30,7 +30,7 @@ static uint64_t setup_fuel(const gn_program *program)
 
    for (unsigned axis = 0; axis < GN_AXES; axis++)
       threads *= program->groups[axis];
-   return threads * program->setup_rounds * BUNDLES_PER_SETUP_ROUND;
+   return threads * program->setup_rounds * BUNDLES_PER_ROUND;
 }
 
 static void simulate_and_compare(gn_context *scratch, void *data)
@@ -39,7 +39,8 @@ static void simulate_and_compare(gn_context *scratch, void *data)
    const gn_reference *reference = t->reference;
    gn_launch *launch = gn_prepare_launch(scratch, t->code->program, reference->input);
 
-   launch->fuel = gn_scaled_fuel(reference, t->code->bundle_count);
+   launch->fuel = gn_scaled_fuel(
+      reference, t->code->bundle_count + gn_array_elements(reference->shader) * BUNDLES_PER_ROUND);
    launch->fuel += GN_MIN(setup_fuel(t->code->program), UINT64_MAX - launch->fuel);
    launch->junk_seed = reference->number;
    launch->log_stores = true;
