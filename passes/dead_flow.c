@@ -5,6 +5,9 @@
  * not hollow, or that it goes back to, so no cycle is ever taken for hollow. A branch whose edges
  * have one destination keeps just one of them. A loop that is hollow as a whole and is known to end
  * leaves in its first trip. So the graph only loses edges, and an outline only shrinks.
+ *
+ * The edge that stays may lead through hollow blocks that would not have run, where an index could
+ * be out of range or a condition undefined. So those lose all their instructions.
  */
 
 #include "passes/dead_flow.h"
@@ -16,6 +19,7 @@
 typedef struct {
    gn_link destination; /* if it is hollow; a return has the target GN_NONE */
    bool is_hollow;
+   bool in_hollow_loop;
 } verdict;
 
 typedef struct {
@@ -128,13 +132,20 @@ static void judge_loop(judge *j, const gn_loops *loops, uint32_t loop)
    if (loops->items[loop].inner_count > 0 || !is_hollow_loop(j, loops, loop, &destination))
       return;
    gn_trips trips = gn_prove_ending(j->function, loop);
-   if (trips.count) {
-      j->verdicts[loops->items[loop].header] = (verdict){destination, true};
-      j->only_edge[trips.block] = j->graph->first_edge[trips.block] + trips.exit_side;
+   if (!trips.count)
+      return;
+   j->verdicts[loops->items[loop].header] =
+      (verdict){.destination = destination, .is_hollow = true};
+   /* Every trip passes the test that ends the loop, so any choice ahead of that one will do. */
+   gn_foreach_loop_block(block, loops, loop) {
+      j->verdicts[block].in_hollow_loop = true;
+      if (gn_successor_count(j->graph, block) > 1)
+         j->only_edge[block] = j->graph->first_edge[block];
    }
+   j->only_edge[trips.block] = j->graph->first_edge[trips.block] + trips.exit_side;
 }
 
-static const uint32_t *find_only_edges(gn_function *function, gn_context *scratch)
+static judge judge_function(gn_function *function, gn_context *scratch)
 {
    const gn_graph *graph = function->graph;
    const gn_loops *loops = gn_loops_of(function);
@@ -147,7 +158,7 @@ static const uint32_t *find_only_edges(gn_function *function, gn_context *scratc
       if (loop != GN_NONE && loops->items[loop].header == block)
          judge_loop(&j, loops, loop);
    }
-   return j.only_edge;
+   return j;
 }
 
 static bool loses_edges(gn_function *function, const uint32_t *only_edge)
@@ -169,8 +180,10 @@ static bool has_blocks_to_join(const gn_graph *graph)
    return false;
 }
 
-static bool prune(gn_function *function, const uint32_t *only_edge, gn_context *scratch)
+static bool prune(const judge *j, gn_context *scratch)
 {
+   gn_function *function = j->function;
+   const uint32_t *only_edge = j->only_edge;
    const gn_graph *graph = function->graph;
    const gn_outline *outline = function->outline;
    gn_pruned_outline pruned = {0};
@@ -184,6 +197,9 @@ static bool prune(gn_function *function, const uint32_t *only_edge, gn_context *
    for (uint32_t block = 0; block < graph->block_count; block++) {
       if (only_edge[block] != GN_NONE)
          gn_rewire_jump(&draft, block, gn_link_of(graph, only_edge[block]));
+      while ((j->verdicts[block].is_hollow || j->verdicts[block].in_hollow_loop) &&
+             function->blocks[block]->first)
+         gn_instr_remove(function->blocks[block]->first);
    }
    gn_rewire_finish(&draft, outline ? &pruned : NULL);
    return true;
@@ -191,13 +207,14 @@ static bool prune(gn_function *function, const uint32_t *only_edge, gn_context *
 
 bool gn_remove_dead_branches(gn_function *function, gn_context *scratch)
 {
-   const uint32_t *only_edge = find_only_edges(function, scratch);
-   return loses_edges(function, only_edge) && prune(function, only_edge, scratch);
+   judge j = judge_function(function, scratch);
+   return loses_edges(function, j.only_edge) && prune(&j, scratch);
 }
 
 static bool remove_dead_flow(gn_function *function, gn_context *scratch)
 {
-   return prune(function, find_only_edges(function, scratch), scratch);
+   judge j = judge_function(function, scratch);
+   return prune(&j, scratch);
 }
 
 const gn_pass gn_pass_dead_flow = {
