@@ -1,6 +1,8 @@
 #include "bench/workload.h"
 
 #include <err.h>
+#include <limits.h>
+#include <malloc.h>
 #include <time.h>
 
 #include "fuzz/round_trip.h"
@@ -114,6 +116,10 @@ double nanoseconds(void)
 
 void run_in_heap(gn_heap_mode mode, gn_task *task, void *data)
 {
+   /* Left alone, malloc keeps a small run's pages for the next, and makes a large run fault again.
+    */
+   mallopt(M_MMAP_MAX, 0);
+   mallopt(M_TRIM_THRESHOLD, INT_MAX);
    gn_context *heap = gn_heap_create(mode);
    gn_error error;
    if (!heap)
