@@ -175,6 +175,7 @@ static void a_counted_loop_becomes_copies(void **state)
                                        "   %0 = const i32 0\n"
                                        "   %1 = const i32 1\n"
                                        "   %2 = const i32 2\n"
+                                       "   %d.3 = ieq bool %0, %2\n"
                                        "   store buffer1, %0, %0\n"
                                        "   %n.4 = iadd i32 %0, %1\n"
                                        "   %d.5 = ieq bool %n.4, %2\n"
