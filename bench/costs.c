@@ -14,6 +14,7 @@
 #include "fuzz/oracles/determinism.h"
 #include "fuzz/oracles/dominance.h"
 #include "fuzz/oracles/edge_proof.h"
+#include "fuzz/oracles/exactness.h"
 #include "fuzz/oracles/independence.h"
 #include "fuzz/oracles/inexact.h"
 #include "fuzz/oracles/liveness.h"
@@ -24,6 +25,7 @@
 #include "fuzz/oracles/simulation.h"
 #include "fuzz/oracles/starvation.h"
 #include "fuzz/oracles/transparency.h"
+#include "fuzz/oracles/usage.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
@@ -167,6 +169,24 @@ static void time_meaning(gn_subject *subject, uint32_t size, gn_context *scratch
    TIME("oracle simulation", gn_check_simulation(&reference, code, scratch));
 }
 
+/* Each of these follows a pass of its own. */
+static void time_promises(const gn_shader *original, uint32_t size, gn_context *scratch)
+{
+   gn_shader *shader = gn_clone_shader(scratch, original, scratch);
+   gn_run_pass(&gn_pass_gather_info, shader, scratch);
+   TIME("oracle usage", gn_check_usage(shader, shader->info));
+
+   /* With nothing exact there is nothing to check. */
+   gn_foreach_block(block, shader->main) {
+      gn_foreach_instr(instr, block)
+         instr->exact |= instr->op == GN_OP_IADD;
+   }
+   gn_shader *before = gn_clone_shader(scratch, shader, scratch);
+   gn_run_pass(&gn_pass_algebraic_inexact, shader, scratch);
+   TIME("oracle exactness",
+        gn_check_exactness(gn_hide_exact(scratch, before, scratch), shader, scratch));
+}
+
 static void time_oracles(gn_context *scratch, void *data)
 {
    gn_subject subject =
@@ -177,6 +197,7 @@ static void time_oracles(gn_context *scratch, void *data)
    time_form(subject.shader, size, scratch);
    time_comparisons(subject.shader, size, scratch);
    time_meaning(&subject, size, scratch);
+   time_promises(subject.shader, size, scratch);
 
    gn_edge_proof *proof = gn_edge_proof_begin(scratch, subject.shader->main);
    gn_run_pass(&gn_pass_structurize, subject.shader, scratch);

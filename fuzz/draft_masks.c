@@ -1,8 +1,8 @@
 /* Keeps every index of a draft in range, so that no run is wasted on one that is not.
  *
  * Each word gets an upper bound from those of its operands. An index whose bound is too high is
- * masked. The bounds may get tighter in later versions but never looser, or stored cases would
- * gain masks.
+ * masked, unless a branch guards it. The bounds may get tighter in later versions but never looser,
+ * or stored cases would gain masks.
  */
 #include "fuzz/draft.h"
 
@@ -77,6 +77,25 @@ static void append_mask(gn_sketch_block *block, gn_sketch_operand *index, uint32
    index->value = masked;
 }
 
+/* Whether the only way into the block is the true edge of a test that `index` is below `count`. */
+static bool is_guarded(const gn_sketch_function *function, const gn_sketch_block *block,
+                       const gn_sketch_instr *index, uint32_t count)
+{
+   if (gn_predecessor_count(function->graph, block->index) != 1)
+      return false;
+   const gn_sketch_block *head =
+      function->blocks.items[gn_predecessors(function->graph, block->index)[0]];
+   if (head->successors.count != 2 || head->successors.items[0] != block ||
+       gn_last(&head->instrs)->op != GN_OP_BRANCH)
+      return false;
+   const gn_sketch_instr *test = gn_last(&head->instrs)->operands[0].value;
+   if (test->op != GN_OP_ULT || test->operands[0].value != index ||
+       !gn_same_type(gn_sketch_result_type(index), GN_WORD))
+      return false;
+   const gn_sketch_instr *limit = test->operands[1].value;
+   return limit->op == GN_OP_CONST && limit->any.lanes == 1 && limit->constant.lanes[0] <= count;
+}
+
 /* Returns whether it added any mask. */
 static bool mask_block(gn_draft *draft, gn_sketch_function *function, gn_sketch_block *block,
                        uint32_t *bounds)
@@ -92,7 +111,8 @@ static bool mask_block(gn_draft *draft, gn_sketch_function *function, gn_sketch_
          if (gn_draft_index_count(draft, function, instr) == 0)
             make_room(draft, instr);
          uint32_t count = gn_draft_index_count(draft, function, instr);
-         if (bounds[instr->operands[0].value->index] >= count) {
+         const gn_sketch_instr *index = instr->operands[0].value;
+         if (bounds[index->index] >= count && !is_guarded(function, block, index, count)) {
             /* The block is rebuilt from its first mask on, which keeps this linear. */
             if (!masked)
                block->instrs = (gn_sketch_instrs){

@@ -57,6 +57,7 @@ typedef struct {
    gn_span portrait;       /* no bytes unless transparency is to be checked */
    gn_shader *marked;      /* NULL unless the step may change floats */
    gn_shader *hidden;      /* NULL unless it has exact instructions to leave alone, too */
+   gn_execution *trace;    /* of exact floats on the first input, or NULL */
    gn_subject twin;        /* a copy, if thorough */
    gn_shader *unchanged;   /* with `failure` */
    gn_product product;
@@ -178,6 +179,8 @@ static void look_before(runner *run, turn *t)
       t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
       t->hidden = gn_hide_exact(t->scratch, shader, t->scratch);
    }
+   if (run->thorough && pass && run->references.count)
+      t->trace = gn_trace_exact(t->scratch, shader, run->references.items);
    if (run->thorough)
       t->twin = create_subject(run, t->scratch, shader);
    if (t->failure)
@@ -213,8 +216,10 @@ static void look_after(runner *run, const turn *t, size_t others_before)
    check_executions(run, t);
    if (t->hidden)
       gn_check_exactness(t->hidden, shader, t->scratch);
+   if (t->trace)
+      gn_check_exact_kept(t->trace, shader, run->references.items[0].input, t->scratch);
    if (gn_step_pass(t->step.number) == &gn_pass_gather_info)
-      gn_check_usage(shader);
+      gn_check_usage(shader, run->subject.lends_info ? run->subject.front_end_info : shader->info);
    if (t->portrait.bytes)
       gn_check_transparency(t->portrait, shader, t->step, t->scratch);
    if (run->thorough)

@@ -38,8 +38,18 @@ static void run_proven_pass(gn_subject *subject, const gn_pass *pass, gn_context
       gn_edge_proof_finish(proofs[i]);
 }
 
+static void lend_info(gn_subject *subject)
+{
+   subject->lends_info = true;
+   subject->front_end_info->usage = subject->shader->info->usage;
+   gn_shader_borrow_info(subject->shader, subject->front_end_info);
+}
+
 static void run_pass(gn_subject *subject, const gn_pass *pass, gn_context *scratch)
 {
+   /* A copy has a record of its own, in which the front end would not see what a pass writes. */
+   if (subject->lends_info && !subject->shader->borrows_info)
+      lend_info(subject);
    if (subject->proves_edges &&
        (pass == &gn_pass_structurize || pass == &gn_pass_structurize_dispatch))
       run_proven_pass(subject, pass, scratch);
@@ -79,10 +89,7 @@ gn_product gn_take_step(gn_subject *subject, gn_step step, gn_context *scratch)
    case GN_STEP_CLONE:
    case GN_STEP_TEXT:
    case GN_STEP_BINARY: return copy(subject, step.number, scratch);
-   case GN_STEP_BORROW_INFO:
-      subject->front_end_info->usage = subject->shader->info->usage;
-      gn_shader_borrow_info(subject->shader, subject->front_end_info);
-      break;
+   case GN_STEP_BORROW_INFO: lend_info(subject); break;
    default: run_pass(subject, gn_step_pass(step.number), scratch); break;
    }
    return (gn_product){0};

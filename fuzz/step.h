@@ -10,6 +10,7 @@ typedef struct {
    gn_context *home;
    gn_shader *shader;
    gn_info *front_end_info; /* for the shader to borrow */
+   bool lends_info;         /* since borrow-info, the front end reads only that record */
    bool proves_edges;       /* of structurizers. The proof adds to the program while they run. */
 } gn_subject;
 

@@ -56,6 +56,8 @@ typedef enum {
     * result are all whole numbers from 1 to 32, of either sign. What is unknown spreads as what is
     * undefined does, and through buffers too: its store is logged with an empty mask. */
    GN_DOUBT_INEXACT,
+   /* Likewise, but every float that is made without `exact` is unknown, and nothing else. */
+   GN_TRUST_ONLY_EXACT,
 } gn_interpreter_mode;
 
 gn_execution *gn_interpret_as(void *owner, const gn_shader *shader, const gn_memory *input,

@@ -3,6 +3,7 @@
 
 enum {
    MAX_CALLEE_BLOCKS = 5,
+   MAX_ARRAY_LENGTH = 40,
    MAX_TABLE_WORDS = 12,
    MAX_UNIFORM_WORDS = 160, /* more than there are uniform registers */
 };
@@ -15,6 +16,13 @@ static gn_sketch_variable random_scalar(gn_editor *editor)
    return variable;
 }
 
+static void initialize(gn_editor *editor, gn_sketch_variable *array)
+{
+   for (uint32_t left = gn_sketch_element_count(array) * array->type.lanes; left; left--)
+      gn_push(editor->sketch, &array->initial,
+              gn_random_lane(editor, array->type.bits, editor->style.floats));
+}
+
 static gn_sketch_variable random_array(gn_editor *editor, gn_space space)
 {
    gn_random *random = &editor->random;
@@ -23,16 +31,13 @@ static gn_sketch_variable random_array(gn_editor *editor, gn_space space)
    array.rank = is_register             ? 1
                 : gn_chance(random, 25) ? gn_between(random, 2, GN_MAX_RANK)
                                         : gn_chance(random, 65);
-   uint32_t longest = array.rank > 1 ? 3 : gn_chance(random, 92) ? 5 : 40;
+   uint32_t longest = array.rank > 1 ? 3 : gn_chance(random, 92) ? 5 : MAX_ARRAY_LENGTH;
    for (uint32_t axis = 0; axis < array.rank; axis++)
       array.lengths[axis] = gn_between(random, 1 + is_register, longest);
    if (space == GN_SPACE_GLOBAL && !gn_has_threads(editor))
       array.shared = gn_chance(random, 25);
-   if (!is_register && gn_chance(random, 60)) {
-      for (uint32_t left = gn_sketch_element_count(&array) * array.type.lanes; left; left--)
-         gn_push(editor->sketch, &array.initial,
-                 gn_random_lane(editor, array.type.bits, editor->style.floats));
-   }
+   if (!is_register && gn_chance(random, 60))
+      initialize(editor, &array);
    return array;
 }
 
@@ -142,6 +147,38 @@ void gn_add_function(gn_editor *editor)
       gn_move_anywhere(editor);
       gn_complete(editor, gn_emit_access(editor, GN_OP_CALL, GN_WORD, number, NULL));
    }
+}
+
+/* Each call must find the array as new. */
+void gn_emit_call_with_array(gn_editor *editor)
+{
+   gn_sketch_function *caller = editor->function, *callee = gn_sketch_add_function(editor->sketch);
+   gn_sketch_block *block = editor->block;
+   uint32_t position = editor->position;
+   gn_sketch_variable array = {.type = gn_random_type(editor, GN_WIDTHS_INT), .rank = 1};
+   array.lengths[0] = gn_between(&editor->random, MAX_ARRAY_LENGTH / 3, MAX_ARRAY_LENGTH);
+   if (gn_chance(&editor->random, 50))
+      initialize(editor, &array);
+   callee->name = gn_random_name(editor);
+   callee->result = array.type;
+   gn_push(editor->sketch, &callee->locals, array);
+
+   editor->function = callee;
+   gn_move_to_end(editor, gn_sketch_add_block(callee));
+   uint32_t last = array.lengths[0] - 1;
+   gn_value index =
+      gn_emit_word(editor, gn_chance(&editor->random, 50) ? last : gn_below(&editor->random, last));
+   gn_value old = gn_emit(editor, GN_OP_LOAD_LOCAL, array.type, index, NULL);
+   gn_emit(editor, GN_OP_STORE_LOCAL, array.type, index,
+           gn_emit_fold(editor, old, gn_emit_constant(editor, array.type, false)));
+   gn_emit(editor, GN_OP_RESULT, array.type, old, NULL);
+   gn_sketch_settle_code(callee);
+
+   editor->function = caller;
+   editor->block = block;
+   editor->position = position;
+   gn_emit_output(editor, gn_emit_access(editor, GN_OP_CALL, GN_WORD,
+                                         editor->sketch->functions.count - 1, NULL));
 }
 
 /* The usage need not be true of the code. */

@@ -5,6 +5,9 @@ enum {
    MANY_LONG_LIVED = 20, /* more than there are work registers */
    MAX_LONG_LIVED = 200, /* more than the register allocator looks at in one place */
    MAX_TRIPS = 20,
+   GUARD_PERCENT = 15,
+   MISS_PERCENT = 6,
+   CALL_PERCENT = 5,
 };
 
 /* Unlike gn_link, this keeps the order of the edges. */
@@ -20,6 +23,15 @@ static void sink_at_start(gn_editor *editor, gn_sketch_block *block, uint32_t re
    gn_emit_sink(editor, gn_emit_read(editor, reg));
 }
 
+/* A load with no mask. Sets the constant `limit` to the first index that is out of range. */
+static gn_value emit_bare_load(gn_editor *editor, gn_type type, gn_value index, gn_value limit)
+{
+   gn_value load = gn_emit(editor, GN_OP_LOAD, type, index, NULL);
+   load->immediate = GN_COMMON_BUFFER;
+   limit->constant.lanes[0] = gn_draft_index_count(editor->draft, editor->function, load);
+   return load;
+}
+
 /* An if, with one arm or two, that does nothing but choose a value. */
 void gn_insert_choice(gn_editor *editor, uint32_t blocks)
 {
@@ -29,7 +41,12 @@ void gn_insert_choice(gn_editor *editor, uint32_t blocks)
    uint32_t reg = gn_add_variable(editor, type);
    if (blocks == GN_SMALL_REGION)
       gn_emit_write(editor, reg, gn_emit_leaf(editor, type));
-   gn_value condition = gn_emit_use(editor, source, GN_BOOL);
+   bool guards = type.bits > 1 && gn_chance(&editor->random, GUARD_PERCENT);
+   gn_value index =
+      guards ? gn_emit_shuffle(editor, gn_emit_unknown(editor, GN_WORD, false), GN_WORD) : NULL;
+   gn_value limit = guards ? gn_emit_word(editor, 0) : NULL;
+   gn_value condition = guards ? gn_emit_binary(editor, GN_OP_ULT, index, limit)
+                               : gn_emit_use(editor, source, GN_BOOL);
    gn_sketch_block *head = editor->block, *tail = gn_cut_block(editor);
    gn_emit_branch(editor, condition);
 
@@ -38,7 +55,9 @@ void gn_insert_choice(gn_editor *editor, uint32_t blocks)
       lead(head, editor->block);
       lead(editor->block, tail);
       bool repeats = chosen && gn_chance(&editor->random, editor->style.twins ? 80 : 10);
-      if (repeats)
+      if (guards && !chosen)
+         chosen = emit_bare_load(editor, type, index, limit);
+      else if (repeats && !guards)
          chosen = gn_emit_twin(editor, chosen);
       else if (gn_chance(&editor->random, 25))
          chosen = gn_emit_shuffle(editor, source, type);
@@ -48,7 +67,8 @@ void gn_insert_choice(gn_editor *editor, uint32_t blocks)
    }
    if (blocks == GN_SMALL_REGION)
       lead(head, tail);
-   gn_swap_with_any(&editor->random, &head->successors, 0, 0);
+   if (!guards)
+      gn_swap_with_any(&editor->random, &head->successors, 0, 0);
    sink_at_start(editor, tail, reg);
 }
 
@@ -58,6 +78,7 @@ typedef struct {
    gn_op comparison;
    bool descends;
    bool stays_if_true;
+   bool misses; /* it steps over its limit for ever */
 } count;
 
 static count choose_count(gn_editor *editor, uint32_t least_trips)
@@ -70,6 +91,10 @@ static count choose_count(gn_editor *editor, uint32_t least_trips)
    plan.comparison = plan.stays_if_true ? gn_one_of(random, staying) : gn_one_of(random, leaving);
    plan.descends = gn_chance(random, 30);
    plan.step = gn_chance(random, 70) ? 1 : gn_between(random, 2, 3);
+   plan.misses = gn_op_is(plan.comparison, GN_COMMUTES) && gn_chance(random, MISS_PERCENT);
+   /* So large that the counter is soon seen to repeat. */
+   if (plan.misses)
+      plan.step <<= plan.type.bits - gn_between(random, 3, 6);
 
    /* A test for equality lets the counter wrap round. */
    uint64_t low = gn_op_is(plan.comparison, GN_COMMUTES)
@@ -77,6 +102,7 @@ static count choose_count(gn_editor *editor, uint32_t least_trips)
                      : gn_few(random);
    uint64_t high =
       low + plan.step * gn_between(random, least_trips, gn_chance(random, 90) ? 4 : MAX_TRIPS);
+   high += plan.misses;
    plan.start = plan.descends ? high : low;
    plan.limit = plan.descends ? low : high;
    return plan;
@@ -93,7 +119,18 @@ static void end_with_test(gn_editor *editor, const count *plan, gn_value counter
    lead(editor->block, plan->stays_if_true ? outside : inside);
 }
 
-/* The small form has its test last, and the other first. */
+static void emit_loop_effects(gn_editor *editor, gn_value part)
+{
+   if (gn_chance(&editor->random, 25))
+      gn_emit_output(editor, part);
+   if (gn_chance(&editor->random, CALL_PERCENT))
+      gn_emit_call_with_array(editor);
+   if (gn_has_threads(editor) ? editor->style.lockstep && gn_chance(&editor->random, 50)
+                              : gn_chance(&editor->random, 1))
+      gn_emit_exchange(editor, true);
+}
+
+/* The small form has its test last, and the other first. One that never ends does nothing else. */
 void gn_insert_counted_loop(gn_editor *editor, uint32_t blocks)
 {
    gn_move_anywhere(editor);
@@ -112,8 +149,8 @@ void gn_insert_counted_loop(gn_editor *editor, uint32_t blocks)
    gn_move_to_end(editor, body);
    gn_value now = gn_emit_read(editor, counter), part = gn_emit_use(editor, now, type);
    gn_emit_write(editor, total, gn_emit_fold(editor, gn_emit_read(editor, total), part));
-   if (gn_chance(&editor->random, 25))
-      gn_emit_output(editor, part);
+   if (!plan.misses)
+      emit_loop_effects(editor, part);
    gn_value step = gn_emit_splat(editor, plan.type, plan.step);
    gn_value next = gn_emit_binary(editor, plan.descends ? GN_OP_ISUB : GN_OP_IADD, now, step);
    gn_emit_write(editor, counter, next);
@@ -123,7 +160,8 @@ void gn_insert_counted_loop(gn_editor *editor, uint32_t blocks)
       next = gn_emit_read(editor, counter);
    }
    end_with_test(editor, &plan, next, body, tail);
-   sink_at_start(editor, tail, total);
+   if (!plan.misses)
+      sink_at_start(editor, tail, total);
 }
 
 void gn_add_choice(gn_editor *editor)

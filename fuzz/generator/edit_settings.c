@@ -137,6 +137,11 @@ void gn_make_schedule(gn_editor *editor)
    }
    for (uint32_t left = gn_between(random, 1, 4); left; left--)
       insert_any_step(editor);
+   /* As a front end would: it lends its record first, and asks for the usage last. */
+   if (gn_chance(random, 3)) {
+      insert_step(editor, 0, GN_STEP_BORROW_INFO);
+      insert_step(editor, schedule->count, gn_pass_step(&gn_pass_gather_info).number);
+   }
 }
 
 void gn_change_schedule(gn_editor *editor)

@@ -152,6 +152,8 @@ gn_value gn_emit_thread_number(gn_editor *editor, bool among_all);
 /* An index for an access of that type to the thread's slice. */
 gn_value gn_emit_slice_index(gn_editor *editor, gn_type type);
 bool gn_needs_lockstep(const gn_editor *editor);
+/* Threads write a shared variable, and read it behind a barrier. All must come to the cursor. */
+void gn_emit_exchange(gn_editor *editor, bool may_repeat);
 
 /* ---- shapes.c: gives an empty function exactly that many blocks, and their edges ---- */
 

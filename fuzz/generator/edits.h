@@ -65,6 +65,8 @@ gn_edit gn_add_long_lived_values;
 /* edit_declarations.c. Each that adds something uses it too. */
 gn_edit gn_add_array, gn_add_uniforms, gn_add_data, gn_add_print, gn_add_function;
 gn_edit gn_change_info;
+/* Calls a new function that reads and then changes a long local array. */
+void gn_emit_call_with_array(gn_editor *editor);
 
 /* threads.c. The first is for a draft with no inputs yet. */
 gn_edit gn_make_threads, gn_add_cooperation;

@@ -52,7 +52,7 @@ gn_value gn_emit_twin(gn_editor *editor, const gn_sketch_instr *instr)
    twin->immediate = instr->immediate;
    twin->constant = instr->constant;
    twin->variant = instr->variant;
-   twin->exact = instr->exact ^ gn_chance(random, 10);
+   twin->exact = instr->exact ^ gn_chance(random, gn_op_is(instr->op, GN_MAKES_FLOAT) ? 40 : 10);
    gn_sketch_set_operand_count(twin, instr->operand_count);
    memcpy(twin->operands, instr->operands, instr->operand_count * sizeof(gn_sketch_operand));
    if (!gn_op_is(instr->op, GN_ALU))

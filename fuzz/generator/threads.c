@@ -132,6 +132,20 @@ static uint32_t emit_sharing(gn_editor *editor)
    return array;
 }
 
+void gn_emit_exchange(gn_editor *editor, bool may_repeat)
+{
+   bool sums = gn_chance(&editor->random, 35);
+   uint32_t variable = sums ? declare_shared(editor, GN_WORD, 1) : emit_sharing(editor);
+   if (sums)
+      emit_contended(editor, GN_OP_ATOMIC_GLOBAL, variable, 1);
+   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_value seen = gn_emit_access(editor, GN_OP_LOAD_GLOBAL, GN_WORD, variable, NULL);
+   /* In a loop, no thread may write again before all have read. */
+   if (may_repeat)
+      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_emit_sink(editor, seen);
+}
+
 void gn_add_cooperation(gn_editor *editor)
 {
    gn_random *random = &editor->random;
@@ -146,14 +160,5 @@ void gn_add_cooperation(gn_editor *editor)
 
    if (!anywhere)
       gn_move_to_end(editor, editor->function->blocks.items[0]);
-   bool sums = gn_chance(random, 35);
-   uint32_t variable = sums ? declare_shared(editor, GN_WORD, 1) : emit_sharing(editor);
-   if (sums)
-      emit_contended(editor, GN_OP_ATOMIC_GLOBAL, variable, 1);
-   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
-   gn_value seen = gn_emit_access(editor, GN_OP_LOAD_GLOBAL, GN_WORD, variable, NULL);
-   /* In a loop, no thread may write again before all have read. */
-   if (anywhere)
-      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
-   gn_emit_sink(editor, seen);
+   gn_emit_exchange(editor, anywhere);
 }

@@ -30,9 +30,9 @@ static void require_same(const gn_shader *shader, const char *rule, uint32_t rec
       gn_fail_rule(shader, rule, "the info record has 0x%x, and the code 0x%x", recorded, due);
 }
 
-void gn_check_usage(const gn_shader *shader)
+void gn_check_usage(const gn_shader *shader, const gn_info *info)
 {
-   gn_usage due = {0}, recorded = shader->info->usage;
+   gn_usage due = {0}, recorded = info->usage;
 
    gn_foreach_function(function, shader) {
       gn_foreach_block(block, function) {

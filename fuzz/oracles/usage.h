@@ -3,5 +3,5 @@
 
 #include "ir/ir.h"
 
-/* Fails with a rule named "usage/...". */
-void gn_check_usage(const gn_shader *shader);
+/* `info` is the record that the front end reads. Fails with a rule named "usage/...". */
+void gn_check_usage(const gn_shader *shader, const gn_info *info);

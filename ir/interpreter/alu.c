@@ -85,8 +85,11 @@ void gn_interpret_alu(const machine *m, const frame *f, const gn_instr *instr, v
    result->undefined = 0;
    for (unsigned lane = 0; suspect && lane < instr->type.lanes; lane++)
       result->undefined |= (unsigned)is_undefined(f, instr, lane) << lane;
-   if (m->mode != GN_DOUBT_INEXACT || instr->exact)
+   if (!m->unknown || instr->exact)
       return;
    for (unsigned lane = 0; lane < instr->type.lanes; lane++)
-      result->undefined |= (unsigned)is_doubtful(f, instr, result, lane) << lane;
+      result->undefined |=
+         (unsigned)(m->mode == GN_DOUBT_INEXACT ? is_doubtful(f, instr, result, lane)
+                                                : gn_op_is(instr->op, GN_MAKES_FLOAT))
+         << lane;
 }

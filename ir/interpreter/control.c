@@ -226,7 +226,9 @@ static gn_execution *run(void *owner, const gn_memory *input, machine setup)
          copy_buffer(execution, &input->buffers[i], input->buffers[i].count);
    execution->memory.uniforms = copy_buffer(execution, &input->uniforms, info->uniform_words);
    setup.event = &event;
-   setup.unknown = setup.mode == GN_DOUBT_INEXACT ? all_known(execution) : NULL;
+   setup.unknown = setup.mode == GN_DOUBT_INEXACT || setup.mode == GN_TRUST_ONLY_EXACT
+                      ? all_known(execution)
+                      : NULL;
 
    for (uint32_t group = 0; group < volume(info->groups) && execution->outcome == GN_FINISHED;
         group++) {

@@ -41,7 +41,7 @@ typedef struct {
    gn_context *scratch; /* for one workgroup */
    uint64_t fuel;
    gn_interpreter_mode mode;
-   uint32_t **unknown; /* by buffer, then by word: bits. Only in GN_DOUBT_INEXACT. */
+   uint32_t **unknown; /* by buffer, then by word: bits. Only in the modes that doubt. */
    landmark landmark;
    uint32_t group[GN_AXES];
    thread *thread;

@@ -165,6 +165,22 @@ FAULT(drop_exact_sum)
    }
 }
 
+FAULT(drop_exact_flag)
+{
+   named(shader, "true")->exact = false;
+}
+
+/* The shader's record is right, and the front end's is not the shader's. */
+FAULT(stop_borrowing)
+{
+   gn_info *lent = shader->info;
+   shader->info = gn_copy(shader, GN_KIND_INFO, lent, sizeof(gn_info));
+   shader->info->name = gn_copy_string(shader->info, GN_KIND_NAME, "own", strlen("own"));
+   shader->info->label = NULL;
+   shader->borrows_info = false;
+   lent->usage = (gn_usage){0};
+}
+
 FAULT(keep_liveness)
 {
    gn_liveness_of(shader->main);
@@ -255,6 +271,7 @@ static void each_oracle_fires(void **state)
       {change_data, "dce", "execution/stores", ""},
       {split_threads, "dce", "execution/diverged", "barrier"},
       {forget_store, "gather-info", "usage/buffers-written", "has 0x0, and the code 0x1"},
+      {stop_borrowing, "borrow-info clone gather-info", "usage/buffers-written", "has 0x0"},
       {rename_value, "sweep", "transparency/changed", "binary form"},
       {widen_loop, "dce", "loops/members", "block 2"},
       {lose_loop, "dce", "loops/header", "block 1"},
@@ -319,6 +336,8 @@ static void inexact_rules_may_change_only_what_is_rounded(void **state)
                 "must get 0x40000000");
    assert_found(*state, "algebraic-inexact", FLOATS SMALL_FLOATS, drop_exact_sum,
                 "exactness/rewritten", "hidden");
+   assert_found(*state, "dce", FLOATS SMALL_FLOATS, drop_exact_flag, "exactness/dropped",
+                "a branch");
    assert_found(*state, "algebraic-inexact dce", FLOATS ROUNDED_FLOATS, store_other,
                 "execution/stores", "instead of 0xbf800000");
 }
