@@ -2,7 +2,8 @@
  *
  * Ordinary code keeps to the thread's own slice of a buffer (access.c). Threads meet only in the
  * forms below, between barriers or through atomics that commute. A barrier must be reached by all:
- * so either it is in the entry of main, or no condition depends on the thread.
+ * so either it is in the entry of main, or no condition depends on the thread, but for
+ * the one that staggers a wait.
  */
 #include "fuzz/generator/edits.h"
 
@@ -146,6 +147,48 @@ void gn_emit_exchange(gn_editor *editor, bool may_repeat)
    gn_emit_sink(editor, seen);
 }
 
+/* Calls a new function with a loop of two trips. Odd threads wait in one trip and even threads in
+ * the other, so they meet only as long as there is just one copy of the barrier. */
+static void emit_staggered_wait(gn_editor *editor)
+{
+   gn_editor inner = *editor;
+   inner.function = gn_sketch_add_function(editor->sketch);
+   inner.function->name = gn_random_name(&inner);
+   enum {
+      ENTRY,
+      HEADER,
+      WAIT,
+      LATCH,
+      END,
+      BLOCKS
+   };
+   static const uint8_t edges[][2] = {{ENTRY, HEADER}, {HEADER, WAIT},  {HEADER, LATCH},
+                                      {WAIT, LATCH},   {LATCH, HEADER}, {LATCH, END}};
+   gn_sketch_block *blocks[BLOCKS];
+   for (uint32_t i = 0; i < BLOCKS; i++)
+      blocks[i] = gn_sketch_add_block(inner.function);
+   for (size_t i = 0; i < GN_COUNT_OF(edges); i++)
+      gn_push(blocks[edges[i][0]], &blocks[edges[i][0]]->successors, blocks[edges[i][1]]);
+   uint32_t counter = gn_add_variable(&inner, GN_WORD);
+
+   gn_move_to_end(&inner, blocks[ENTRY]);
+   gn_value one = gn_emit_write(&inner, counter, gn_emit_word(&inner, 1));
+   gn_value turn = gn_emit_binary(&inner, GN_OP_AND, gn_emit_thread_number(&inner, false), one);
+   gn_move_to_end(&inner, blocks[HEADER]);
+   gn_value now = gn_emit_read(&inner, counter);
+   gn_emit_branch(&inner, gn_emit_binary(&inner, GN_OP_IEQ, now, turn));
+   gn_move_to_end(&inner, blocks[WAIT]);
+   gn_emit(&inner, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_move_to_end(&inner, blocks[LATCH]);
+   gn_emit_write(&inner, counter, gn_emit_binary(&inner, GN_OP_ISUB, now, one));
+   gn_emit_branch(&inner, gn_emit_binary(&inner, GN_OP_IEQ, now, one));
+   gn_sketch_settle_code(inner.function);
+   gn_promote_some(&inner, 0);
+
+   editor->random = inner.random;
+   gn_emit_access(editor, GN_OP_CALL, GN_WORD, editor->sketch->functions.count - 1, NULL);
+}
+
 void gn_add_cooperation(gn_editor *editor)
 {
    gn_random *random = &editor->random;
@@ -160,5 +203,8 @@ void gn_add_cooperation(gn_editor *editor)
 
    if (!anywhere)
       gn_move_to_end(editor, editor->function->blocks.items[0]);
-   gn_emit_exchange(editor, anywhere);
+   if (editor->style.lockstep && gn_chance(random, 15))
+      emit_staggered_wait(editor);
+   else
+      gn_emit_exchange(editor, anywhere);
 }
