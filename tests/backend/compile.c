@@ -15,7 +15,7 @@ enum {
 /* Every buffer begins with `a` and `b`, and goes on with words of its own. */
 static gn_memory input_of(gn_context *heap, uint32_t a, uint32_t b)
 {
-   gn_memory memory;
+   gn_memory memory = {0};
 
    for (uint32_t i = 0; i < GN_MAX_BUFFERS; i++) {
       uint32_t *words = gn_array(heap, uint32_t, WORDS);

@@ -44,9 +44,9 @@ static gn_verdict run_damaged(gn_context *heap, const gn_case *fuzz_case, const 
    return verdict;
 }
 
-static void mistype(gn_shader *shader)
+static void misflag(gn_shader *shader)
 {
-   named(shader, "next")->type = GN_BOOL;
+   named(shader, "start")->exact = true;
 }
 
 static void miscompute(gn_shader *shader)
@@ -136,7 +136,7 @@ static void faults_are_found_at_their_step(void **state)
       damage *apply;
       const char *step, *input, *signature, *words;
    } faults[] = {
-      {mistype, "midgard", "", "midgard.validator.", ""},
+      {misflag, "midgard", "", "midgard.validator.", ""},
       {miscompute, "dce", ENDING_INPUT, "dce.execution.stores", "gets 0x3 instead of 0x1"},
       {miscompute, "dce", ENDLESS_INPUT, "dce.execution.stores", "0x1 instead of 0xffffffff"},
       {misindex, "dce", ENDING_INPUT, "dce.execution.out-of-bounds", "input 0"},
