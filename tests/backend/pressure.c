@@ -149,7 +149,7 @@ static void programs_under_pressure_run_alike(void **state)
       INPUTS = 3
    };
    uint32_t words[GN_MAX_BUFFERS][WORDS], with_stores = 0;
-   gn_memory input;
+   gn_memory input = {0};
 
    for (uint32_t seed = 0; seed < PROGRAMS; seed++) {
       maker m = {.random = {seed}};
