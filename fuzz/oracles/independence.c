@@ -1,6 +1,7 @@
 #include "fuzz/oracles/independence.h"
 
 #include "fuzz/oracles/links.h"
+#include "ir/memory/heap.h"
 
 #define RULE_FOR_KIND(id, name) "independence/shared " name,
 static const char *const rules[] = {GN_KINDS(RULE_FOR_KIND)};
@@ -22,6 +23,7 @@ static void keep_out(const gn_shader *from, const gn_shader *to, const char *who
       if (!is_part_of(link->target, to))
          continue;
       gn_kind kind = gn_kind_of(link->target);
+      gn_blame_node(link->target);
       gn_fail_rule(scratch, rules[kind], "the %s's %s (owner: %s) is pointed to by %s in the other",
                    whose, gn_kind_name(kind), gn_kind_name(gn_kind_of(gn_owner_of(link->target))),
                    gn_describe_source(link).text);

@@ -3,6 +3,8 @@
  */
 #include "fuzz/oracles/ownership.h"
 
+#include "ir/memory/heap.h"
+
 #define RULE_FOR_KIND(id, name) "ownership/" name,
 static const char *const rules[] = {GN_KINDS(RULE_FOR_KIND)};
 
@@ -39,10 +41,12 @@ void gn_audit_owner_kinds(const gn_inventory *inventory)
 {
    for (uint32_t i = 1; i < inventory->count; i++) {
       const gn_owned_node *item = &inventory->items[i];
-      if (!(owners[item->kind] >> item->owner_kind & 1))
+      if (!(owners[item->kind] >> item->owner_kind & 1)) {
+         gn_blame_node(item->node);
          gn_fail_rule(item->node, rules[item->kind],
                       "a node (%s, %u bytes) is under the %s, which never owns one of that kind",
                       gn_kind_name(item->kind), item->size, gn_kind_name(item->owner_kind));
+      }
    }
 }
 
@@ -63,6 +67,7 @@ void gn_audit_owners(const gn_shader *shader, const gn_links *links)
       if (is_proper(shader, link->holder->node, link->target))
          continue;
       gn_kind kind = gn_kind_of(link->target);
+      gn_blame_node(link->target);
       gn_fail_rule(shader, rules[kind], "the %s pointed to by %s, has the wrong owner (owner: %s)",
                    gn_kind_name(kind), gn_describe_source(link).text,
                    gn_kind_name(gn_kind_of(gn_owner_of(link->target))));

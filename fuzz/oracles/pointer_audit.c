@@ -26,6 +26,7 @@ void gn_audit_pointers(const gn_links *links, const gn_inventory *earlier)
       if (!gn_is_freed(link->target))
          continue;
       gn_kind kind = gn_kind_of(link->target);
+      gn_blame_node(link->target);
       gn_fail_rule(link->holder->node, rules[kind],
                    "a freed %s (owner: %s) is still pointed to by %s", gn_kind_name(kind),
                    gn_kind_name(owner_kind_of(link->target, earlier)),

@@ -163,6 +163,8 @@ GN_TOUCHES_HEADERS static gn_node *probed_slot(gn_heap *heap, size_t size)
    gn_node *node = new_slot(heap, size);
    probe->live_bytes += size;
    probe->peak_bytes = GN_MAX(probe->peak_bytes, probe->live_bytes);
+   if (probe->watch)
+      probe->watch(node + 1, GN_NODE_WAS_MADE);
    return node;
 }
 
@@ -191,6 +193,8 @@ GN_TOUCHES_HEADERS void gn_slot_retire(gn_heap *heap, gn_node *node)
 {
    if (heap->checked) {
       heap->probe.live_bytes -= node->size;
+      if (heap->probe.watch)
+         heap->probe.watch(node + 1, GN_NODE_WAS_FREED);
       ASAN_POISON_MEMORY_REGION(node + 1, node->size);
       MSAN_MARK_UNSET(node + 1, node->size);
       if (!is_pooled(heap, node->size))

@@ -31,6 +31,12 @@ size_t gn_heap_live_nodes(const void *node);
 const void *gn_heap_find(const void *node, uintptr_t address);
 bool gn_is_freed(const void *node);
 
+typedef enum {
+   GN_NODE_WAS_MADE,
+   GN_NODE_WAS_FREED,
+   GN_NODE_IS_BLAMED, /* for the failure that follows */
+} gn_node_event;
+
 /* What a checked heap counts, and how it can be made awkward. A fast heap ignores all of it. */
 typedef struct {
    uint64_t allocations; /* asked for so far, which is also the number of the next */
@@ -39,7 +45,17 @@ typedef struct {
    uint64_t first_failure, end_of_failures;
    uint8_t fill;  /* of the bytes that are unset */
    bool descends; /* later nodes get lower addresses */
+   /* Optional. It must not use the heap. */
+   void (*watch)(const void *node, gn_node_event event);
 } gn_heap_probe;
 
 /* That of the heap that `node` belongs to. The caller may change all but the first two fields. */
 gn_heap_probe *gn_heap_probe_of(const void *node);
+
+/* Tells whoever watches the heap that a node, live or freed, is the subject of a broken rule. */
+static inline void gn_blame_node(const void *node)
+{
+   const gn_heap_probe *probe = gn_heap_probe_of(node);
+   if (probe->watch)
+      probe->watch(node, GN_NODE_IS_BLAMED);
+}

@@ -14,9 +14,11 @@ const char *gn_kind_name(gn_kind kind)
 
 GN_TOUCHES_HEADERS __attribute__((noreturn, cold)) static void reject(const gn_node *node)
 {
-   if (node->state == GN_NODE_FREED)
+   if (node->state == GN_NODE_FREED) {
+      gn_blame_node(node + 1);
       gn_fail_rule(node + 1, "allocator/freed-node", "a freed %s was freed, moved or given a child",
                    gn_kind_name(node->kind));
+   }
    /* No heap can be found from here, and so no handler. */
    fputs("gnarl: the ownership tree was given memory that is not a node\n", stderr);
    abort();
