@@ -1,10 +1,27 @@
-/* Writes programs for other tools. See docs/ir.md for what they mean, docs/passes.md for the
+/* Writes programs for other tools. See docs/ir.md for what they mean, docs/exports.md for the
  * formats. */
 #pragma once
 
 #include <stdio.h>
 
 #include "ir/ir.h"
+
+/* The memory behind one of an exported function's pointers. */
+typedef struct {
+   char name[sizeof("uniforms")];
+   const uint32_t *before, *after;
+   uint32_t count; /* of words */
+} gn_argument;
+
+/* One call of an exported program: the buffers, then the uniforms and the mailbox if it has any. */
+typedef struct {
+   gn_argument arguments[GN_MAX_BUFFERS + 2];
+   uint32_t argument_count;
+   uint32_t input; /* a number to tell it by */
+   uint64_t fuel_used;
+} gn_run;
+
+typedef GN_VECTOR(gn_run) gn_runs;
 
 typedef struct {
    const char *name;
@@ -18,7 +35,7 @@ typedef struct {
    void (*write)(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch);
 } gn_export_format;
 
-extern const gn_export_format gn_export_c, gn_export_dot, gn_export_llvm;
+extern const gn_export_format gn_export_c, gn_export_dot, gn_export_llvm, gn_export_spirv;
 
 extern const gn_export_format *const gn_export_formats[];
 extern const uint32_t gn_export_format_count;
