@@ -28,6 +28,7 @@ fuzz_checker_sources = files(
   'targets/pipeline.c',
   'targets/structurize.c',
   'targets/sweep.c',
+  'targets/table.c',
   'targets/target.c',
   'oracles/balance.c',
   'oracles/budget.c',

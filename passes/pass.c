@@ -3,8 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
+#include "passes/own.h"
+
 #define ROW(id, number) [number] = &gn_pass_##id,
-const gn_pass *const gn_passes[] = {GN_PASSES(ROW)};
+const gn_pass *const gn_passes[] = {[GN_OWN_PASS_NUMBER] = &gn_pass_own, GN_PASSES(ROW)};
 const uint32_t gn_pass_count = GN_COUNT_OF(gn_passes);
 
 const gn_pass *gn_pass_named(const char *name, size_t length)

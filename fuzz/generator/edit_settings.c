@@ -1,6 +1,7 @@
 /* Making and changing a case's inputs and schedule. */
 #include "backend/compile.h"
 #include "fuzz/generator/edits.h"
+#include "passes/own.h"
 
 enum {
    MAX_INPUTS = 3,
@@ -108,8 +109,25 @@ static void insert_any_step(gn_editor *editor)
    insert_step(editor, gn_below(&editor->random, editor->draft->settings->schedule.count), number);
 }
 
+/* A user's own pass is in every schedule, and now and then it moves. */
+static void place_own_pass(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   gn_schedule *schedule = &editor->draft->settings->schedule;
+   uint32_t number = gn_pass_step(&gn_pass_own).number, found = 0;
+   gn_foreach(step, schedule)
+      found += step->number == number;
+   if (found && gn_chance(random, 75))
+      return;
+   gn_schedule_remove(schedule, number);
+   for (uint32_t left = gn_between(random, 1, 2); left; left--)
+      insert_step(editor, gn_below(random, schedule->count + 1), number);
+}
+
 void gn_renew_costly_steps(gn_editor *editor)
 {
+   if (&gn_pass_own)
+      place_own_pass(editor);
    gn_random *random = &editor->random;
    gn_schedule *schedule = &editor->draft->settings->schedule;
    for (uint32_t number = 0; number < GN_FIRST_PASS_STEP; number++) {

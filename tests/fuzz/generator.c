@@ -248,6 +248,8 @@ static void every_pass_finds_work(void **state)
    };
    for (uint32_t number = 0; number < gn_pass_count; number++) {
       const gn_pass *pass = gn_passes[number];
+      if (!pass)
+         continue;
       uint32_t changed = 0;
       for (uint32_t seed = 0; seed < SEEDS; seed++) {
          gn_shader *shader = decode(*state, gn_generate(*state, seed, GN_USUAL_BLOCKS))->shader;
