@@ -66,6 +66,9 @@ if engine == 'none'
   gnarl = executable('gnarl', cli_sources, c_args: version,
                      dependencies: [gnarl_dep, dependency('jansson')])
   programs += gnarl
+  # Where cli/system/layout.h says.
+  run_command('ln', '-sfnr', meson.current_source_dir() / 'corpus',
+              meson.current_build_dir() / 'seeds', check: true)
 elif engine == 'libfuzzer'
   sanitizer = '-DGNARL_SANITIZER="@0@"'.format(get_option('b_sanitize').replace(',', '-'))
   programs += executable('gnarl-worker', worker_sources, c_args: [version, sanitizer],

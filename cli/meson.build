@@ -19,6 +19,7 @@ cli_sources = files(
   'options.c',
   'sources.c',
   'system/files.c',
+  'system/layout.c',
   'system/message.c',
   'system/output.c',
   'system/process.c',

@@ -4,7 +4,7 @@
 
 #include "cli/campaign/display.h"
 #include "cli/campaign/prune.h"
-#include "cli/targets.h"
+#include "cli/system/layout.h"
 
 static const double TICK_SECONDS = 0.05, LONGEST_TURN_SECONDS = 300, OPEN_ENDED_TURN_SECONDS = 60;
 
@@ -20,10 +20,6 @@ static bool has_found_enough(const campaign *job)
 static void create_lanes(campaign *job, double ready_by)
 {
    const campaign_plan *plan = job->plan;
-   char *seeds = beside_program(job, "../corpus");
-   if (!is_folder(seeds))
-      note("there are no seeds in %s", seeds);
-
    GN_VECTOR(const char *) targets = {0};
    gn_foreach(target, &plan->targets) {
       show_live_line(text_of(job, "pruning the corpus of %s", *target));
@@ -32,9 +28,10 @@ static void create_lanes(campaign *job, double ready_by)
    gn_foreach(target, &plan->targets) {
       show_live_line(text_of(job, "replaying the corpus of %s", *target));
       ptrdiff_t left = plan->targets.items + plan->targets.count - target;
-      if (screen_corpus(job->desk, *target,
-                        text_of(job, "%s/%s", seeds, takes_cases(*target) ? "cases" : *target),
-                        now() + (ready_by - now()) / (double)left))
+      char *seeds = seed_folder(job, *target);
+      if (!is_folder(seeds))
+         note("there are no seeds in %s", seeds);
+      if (screen_corpus(job->desk, *target, seeds, now() + (ready_by - now()) / (double)left))
          gn_push(job, &targets, *target);
       else
          note("%s fails on the simplest input, so it cannot be fuzzed", *target);
