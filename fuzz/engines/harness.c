@@ -10,6 +10,7 @@
 
 #include "fuzz/case_bytes.h"
 #include "fuzz/engines/protocol.h"
+#include "fuzz/engines/unchecked.h"
 #include "ir/memory/heap.h"
 
 enum {
@@ -17,6 +18,7 @@ enum {
 };
 
 static gn_context *heap;
+static bool unchecked;
 static gn_counts private_counts, *counts = &private_counts;
 
 static gn_counts *map_counts(const char *path)
@@ -40,6 +42,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
    const char *path = getenv(GN_COUNTS_VARIABLE);
    if (path)
       counts = map_counts(path);
+   unchecked = getenv(GN_NO_ORACLES_VARIABLE) != NULL;
+   if (unchecked)
+      warnx("%s is set, so only the sanitizers check anything", GN_NO_ORACLES_VARIABLE);
    heap = gn_heap_create(GN_HEAP_CHECKED);
    if (!heap)
       errx(EXIT_BROKEN_SETUP, "out of memory");
@@ -60,8 +65,10 @@ static gn_verdict run(const uint8_t *bytes, size_t size)
 {
    if (gn_harness_target->take_bytes)
       return gn_run_bytes(heap, gn_harness_target, &(gn_raw_input){.bytes = bytes, .size = size});
-   gn_verdict verdict = gn_run_case(heap, gn_case_decode(heap, bytes, size),
-                                    &(gn_run_options){.target = gn_harness_target});
+   const gn_case *fuzz_case = gn_case_decode(heap, bytes, size);
+   gn_run_options options = {.target = gn_harness_target};
+   gn_verdict verdict = unchecked ? gn_run_unchecked(heap, fuzz_case, gn_harness_target)
+                                  : gn_run_case(heap, fuzz_case, &options);
    count_case(&verdict);
    gn_harness_feed_back(&verdict.shape);
    return verdict;

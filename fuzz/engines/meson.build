@@ -7,7 +7,8 @@ if engine == 'none'
   subdir_done()
 endif
 
-harness = static_library('harness', 'harness.c', c_args: without_coverage, dependencies: gnarl_dep)
+harness = static_library('harness', 'harness.c', 'unchecked.c', c_args: without_coverage,
+                         dependencies: gnarl_dep)
 # For the other targets this code only judges, and the library's copy has no coverage.
 machine_under_test = static_library('machine-under-test', backend_checker_sources,
                                     c_args: with_coverage, include_directories: root)
@@ -26,3 +27,10 @@ foreach target : case_targets + byte_targets
     dependencies: gnarl_dep,
   )
 endforeach
+
+# Without the mutator, for `./run faults --mode bytes`.
+if engine == 'libfuzzer'
+  executable('bytes-pipeline', 'target.c', 'libfuzzer.c',
+             c_args: '-DGN_HARNESS_TARGET=&gn_target_pipeline', link_whole: harness,
+             link_args: '-fsanitize=fuzzer', dependencies: gnarl_dep, build_by_default: false)
+endif

@@ -31,6 +31,9 @@
 #define GN_MAX_INPUT_SIZE 16384
 #define GN_FINDING_PREFIX "gnarl finding: "
 
+/* If set, a target of cases calls no oracle. `./run faults` compares with that. */
+#define GN_NO_ORACLES_VARIABLE "GNARL_NO_ORACLES"
+
 /* If set, names a file that holds a gn_counts. A program maps it shared and only ever adds to it,
  * so that any number of programs, at once or in turn, can use one file. It is made, with zeros,
  * if it is missing or empty. */

@@ -1,0 +1,108 @@
+"""Plants each fault in a scratch copy, and measures how soon fuzzing finds it: docs/faults.md."""
+
+import argparse
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from fuzzers import ENGINES, MODES, Setup, Trial, fuzz, replay
+from patches import Fault, all_faults, fault_named
+from processes import STOP
+from results import Store, Trials, all_found, line, markdown, summary
+from scratch import Trouble, changed, snapshot
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./run faults", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME",
+        help="a patch in reproducers/faults/, or the path of any patch (default: all of the first)")
+    add("--engine", choices=[*ENGINES, "both"], default="libfuzzer", help="(default libfuzzer)")
+    add("--mode", choices=MODES, action="append", help="may be repeated (default fuzz). "
+        + "; ".join(f"{mode}: {meaning}" for mode, meaning in MODES.items()))
+    add("--seeds", type=positive, default=3, metavar="N", help="trials of each fault (default 3)")
+    add("--seed", type=positive, default=1, metavar="N", help="the first seed (default 1)")
+    add("--time", type=positive, default=120, metavar="SECONDS",
+        help="processor time for one trial (default 120)")
+    add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N",
+        help="faults at once (default: one for each core)")
+    add("--resume", action="store_true", help="reuse trials of the same sources and patch")
+    add("--table", action="store_true", help="run nothing; print the stored trials as Markdown")
+    options = parser.parse_args()
+    engines = ENGINES if options.engine == "both" else [options.engine]
+    options.setups = list(dict.fromkeys(Setup("libfuzzer" if mode == "corpus" else engine, mode)
+                                        for mode in options.mode or ["fuzz"] for engine in engines))
+    return options
+
+
+def seeds_of(options: argparse.Namespace, setup: Setup) -> range:
+    return range(1) if setup.mode == "corpus" else range(options.seed, options.seed + options.seeds)
+
+
+def reusable(options: argparse.Namespace, setup: Setup, stored: Trials) -> Trials:
+    def holds(trial: Trial) -> bool:
+        """Whether a trial with the present limit would end in the same way."""
+        if trial.finding:
+            return bool(trial.seconds <= options.time)
+        return bool(trial.seconds >= options.time)
+
+    return {seed: trial for seed, trial in stored.items()
+            if options.resume and seed in seeds_of(options, setup) and holds(trial)}
+
+
+def measure(options: argparse.Namespace, store: Store, base: Path,
+            fault: Fault) -> dict[Setup, Trials]:
+    """Nothing if the fault cannot be tried."""
+    results = {setup: reusable(options, setup, store.load(fault, setup)) for setup in options.setups}
+    wanted = [(setup, seed) for setup in results for seed in seeds_of(options, setup)
+              if seed not in results[setup]]
+    try:
+        with changed(base, fault.patch, {setup.program for setup, _ in wanted}) as tree:
+            for setup, seed in wanted:
+                results[setup][seed] = (replay(setup, tree, base, options.time)
+                                        if setup.mode == "corpus"
+                                        else fuzz(setup, tree, base, seed, options.time))
+                store.save(fault, setup, results[setup])
+    except Trouble as trouble:
+        print(f"BROKEN {fault.name}: {trouble}", flush=True)
+        return {}
+    print("\n".join(line(fault, *result) for result in results.items()), flush=True)
+    return results
+
+
+def main() -> int:
+    options = parse_options()
+    faults = [fault_named(name) for name in dict.fromkeys(options.names)] or all_faults()
+    store = Store()
+    if options.table:
+        print(markdown(store, faults))
+        return 0
+    needs = {program for setup in options.setups for program in setup.needs}
+    with snapshot(needs) as base, ThreadPoolExecutor(options.jobs) as pool:
+        try:
+            tried = list(filter(None, pool.map(partial(measure, options, store, base), faults)))
+        finally:
+            STOP.set()
+    for setup in options.setups if tried else []:
+        print(f"{setup.engine}, {setup.mode}: {summary([results[setup] for results in tried])}")
+    passed = sum(all(map(all_found, results.values())) for results in tried)
+    print(f"{passed} passed, {len(faults) - passed} failed")
+    return 2 if len(tried) < len(faults) else 1 if passed < len(faults) else 0
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(main())
+    except (Trouble, KeyboardInterrupt) as cause:
+        print(f"faults: {str(cause) or 'interrupted'}", file=sys.stderr)
+        sys.exit(2)
