@@ -4,7 +4,7 @@
 #include "passes/pass.h"
 
 /* Stored in corpora, and far enough from the others that they never need it. */
-#define GN_OWN_PASS_NUMBER 63
+#define GN_OWN_PASS_NUMBER 47
 
 /* A user's source defines this, and gnarl-cc links it in. Elsewhere its address is NULL. */
 extern const gn_pass gn_pass_own __attribute__((weak));
