@@ -10,6 +10,7 @@
 
 #include "fuzz/case_bytes.h"
 #include "fuzz/engines/protocol.h"
+#include "fuzz/engines/sightings.h"
 #include "fuzz/engines/unchecked.h"
 #include "ir/memory/heap.h"
 
@@ -59,6 +60,7 @@ static void count_case(const gn_verdict *verdict)
    counts->instructions += verdict->shape.instructions;
    counts->out_of_fuel += verdict->out_of_fuel > 0;
    counts->no_verdict += verdict->executions_checked == 0;
+   gn_count_shape(counts, &verdict->shape);
 }
 
 static gn_verdict run(const uint8_t *bytes, size_t size)
@@ -79,7 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
    counts->executions++;
    gn_verdict verdict = run(bytes, size);
    counts->rejected += verdict.result == GN_REFUSED;
-   if (verdict.result == GN_FOUND) {
+   if (verdict.result == GN_FOUND && !gn_note_sighting(counts, &verdict.finding, bytes, size)) {
       fprintf(stderr, GN_FINDING_PREFIX "%s\n%s\n", verdict.finding.signature,
               verdict.finding.message);
       abort();

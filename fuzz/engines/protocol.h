@@ -28,6 +28,8 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "fuzz/finding.h"
+
 #define GN_MAX_INPUT_SIZE 16384
 #define GN_FINDING_PREFIX "gnarl finding: "
 
@@ -39,6 +41,25 @@
  * if it is missing or empty. */
 #define GN_COUNTS_VARIABLE "GNARL_COUNTS"
 
+/* If set as well, names a folder. A program then goes on after a finding of an oracle: it writes
+ * the first input of each signature there, and counts the others. Programs that share a gn_counts
+ * must then run in turn. */
+#define GN_FAILURES_VARIABLE "GNARL_FAILURES"
+#define GN_SIGHTING_PREFIX "sighting-" /* and its index: the name of such a file */
+
+enum {
+   GN_MAX_SIGHTINGS = 256, /* further signatures end the program */
+   GN_BUCKETS = 16,
+};
+
+typedef struct {
+   gn_finding finding;
+   _Atomic uint64_t repeats;
+} gn_sighting;
+
+/* Cases by some measure. The last bucket also takes all above it. */
+typedef _Atomic uint64_t gn_histogram[GN_BUCKETS];
+
 typedef struct {
    _Atomic uint64_t executions; /* begun, so one that crashes counts */
    _Atomic uint64_t rejected;   /* for a stated limit, or for lack of memory */
@@ -48,4 +69,8 @@ typedef struct {
    _Atomic uint64_t instructions;
    _Atomic uint64_t out_of_fuel; /* cases in which some input ran out */
    _Atomic uint64_t no_verdict;  /* cases in which no input could be compared */
+   gn_histogram by_loop_depth;
+   gn_histogram by_blocks, by_instructions, by_spills; /* by the number of bits of the count */
+   _Atomic uint32_t sighting_count;
+   gn_sighting sightings[GN_MAX_SIGHTINGS];
 } gn_counts;
