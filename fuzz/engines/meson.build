@@ -7,8 +7,8 @@ if engine == 'none'
   subdir_done()
 endif
 
-harness = static_library('harness', 'harness.c', 'unchecked.c', c_args: without_coverage,
-                         dependencies: gnarl_dep)
+harness = static_library('harness', 'harness.c', 'sightings.c', 'unchecked.c',
+                         c_args: without_coverage, dependencies: gnarl_dep)
 # For the other targets this code only judges, and the library's copy has no coverage.
 machine_under_test = static_library('machine-under-test', backend_checker_sources,
                                     c_args: with_coverage, include_directories: root)
