@@ -13,6 +13,11 @@ test_support = static_library(
   dependencies: [gnarl_dep, cmocka],
 )
 
+vulkan_runner = declare_dependency(
+  link_with: static_library('vulkan-runner', 'support/vulkan.c', include_directories: root,
+                            dependencies: dependency('vulkan')),
+)
+
 unit_tests = [
   'backend/allocation',
   'backend/check',

@@ -11,12 +11,12 @@ typedef struct {
    char name[sizeof("uniforms")];
    const uint32_t *before, *after;
    uint32_t count; /* of words */
-} gn_argument;
+} gn_area;
 
 /* One call of an exported program: the buffers, then the uniforms and the mailbox if it has any. */
 typedef struct {
-   gn_argument arguments[GN_MAX_BUFFERS + 2];
-   uint32_t argument_count;
+   gn_area areas[GN_MAX_BUFFERS + 2];
+   uint32_t area_count;
    uint32_t input; /* a number to tell it by */
    uint64_t fuel_used;
 } gn_run;
