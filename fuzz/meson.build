@@ -47,6 +47,7 @@ fuzz_checker_sources = files(
   'oracles/loops.c',
   'oracles/ownership.c',
   'oracles/pointer_audit.c',
+  'oracles/portrait.c',
   'oracles/proof/routing.c',
   'oracles/proof/travellers.c',
   'oracles/scratch.c',

@@ -54,7 +54,7 @@ typedef struct {
    gn_step step;
    const gn_step *failure; /* the fail-once or fail-from ahead of it, or NULL */
    gn_context *scratch;    /* owns all that follows */
-   gn_span portrait;       /* no bytes unless transparency is to be checked */
+   gn_portrait portrait;   /* if thorough, and the step is transparent */
    gn_shader *marked;      /* NULL unless the step may change floats */
    gn_shader *hidden;      /* NULL unless it has exact instructions to leave alone, too */
    gn_execution *trace;    /* of exact floats on the first input, or NULL */
@@ -174,7 +174,7 @@ static void look_before(runner *run, turn *t)
    gn_shader *shader = run->subject.shader;
 
    if (run->thorough && gn_is_transparent(t->step))
-      t->portrait = gn_portrait(t->scratch, shader, t->step);
+      t->portrait = gn_portray(shader, t->scratch);
    if (pass == &gn_pass_algebraic_inexact) {
       t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
       t->hidden = gn_hide_exact(t->scratch, shader, t->scratch);
@@ -220,8 +220,8 @@ static void look_after(runner *run, const turn *t, size_t others_before)
       gn_check_exact_kept(t->trace, shader, run->references.items[0].input, t->scratch);
    if (gn_step_pass(t->step.number) == &gn_pass_gather_info)
       gn_check_usage(shader, run->subject.lends_info ? run->subject.front_end_info : shader->info);
-   if (t->portrait.bytes)
-      gn_check_transparency(t->portrait, shader, t->step, t->scratch);
+   if (run->thorough && gn_is_transparent(t->step))
+      gn_check_transparency(t->portrait, shader, t->scratch);
    if (run->thorough)
       gn_check_determinism(t->twin, t->step, shader, &t->product, t->scratch);
    if (t->failure)

@@ -1,39 +1,36 @@
 #include "fuzz/oracles/determinism.h"
 
+#include "fuzz/oracles/portrait.h"
 #include "ir/memory/heap.h"
 
 typedef struct {
    gn_subject *twin;
    gn_step step;
-   gn_span program, output;
+   gn_portrait program;
+   gn_span output;
 } second_run;
 
-static void require_same(gn_context *scratch, gn_span first, gn_span second, const char *rule,
-                         const char *what)
-{
-   size_t place = gn_first_difference(first, second);
-
-   if (place != GN_NO_DIFFERENCE)
-      gn_fail_rule(scratch, rule,
-                   "%s differs from byte %zu on for a fresh copy, with other addresses and other "
-                   "bytes in unset memory",
-                   what, place);
-}
+#define FOR_A_FRESH_COPY "for a fresh copy, with other addresses and other bytes in unset memory"
 
 static void repeat_and_compare(gn_context *scratch, void *data)
 {
    const second_run *run = data;
    gn_product product = gn_take_step(run->twin, run->step, scratch);
+   size_t place = gn_first_difference(run->output, product.output);
 
-   require_same(scratch, run->output, product.output, "determinism/output", "what the step writes");
-   require_same(scratch, run->program, gn_shader_as_bytes(scratch, run->twin->shader),
-                "determinism/program", "the program's binary form");
+   if (place != GN_NO_DIFFERENCE)
+      gn_fail_rule(scratch, "determinism/output",
+                   "what the step writes differs from byte %zu on " FOR_A_FRESH_COPY, place);
+   const char *part = gn_differing_part(run->program, gn_portray(run->twin->shader, scratch));
+   if (part)
+      gn_fail_rule(scratch, "determinism/program", "the program's %s differ " FOR_A_FRESH_COPY,
+                   part);
 }
 
 void gn_check_determinism(gn_subject twin, gn_step step, const gn_shader *shader,
                           const gn_product *product, gn_context *scratch)
 {
-   second_run run = {&twin, step, gn_shader_as_bytes(scratch, shader), product->output};
+   second_run run = {&twin, step, gn_portray(shader, scratch), product->output};
    gn_heap_probe *probe = gn_heap_probe_of(scratch);
    uint8_t usual_fill = probe->fill;
    gn_error error;

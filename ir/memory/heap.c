@@ -8,22 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "ir/memory/node.h"
+#include "ir/memory/shadow.h"
 #include "ir/memory/vector.h"
-
-#ifdef GN_UNDER_ASAN
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-#endif
-
-#ifdef GN_UNDER_MSAN
-#include <sanitizer/msan_interface.h>
-#define MSAN_MARK_UNSET(start, size) __msan_allocated_memory(start, size)
-#else
-#define MSAN_MARK_UNSET(start, size) ((void)0)
-#endif
 
 #if defined(GN_UNDER_ASAN) || defined(GN_UNDER_MSAN)
 #define ALWAYS_CHECKED true
@@ -114,11 +100,11 @@ static void start_next_pool(gn_heap *heap)
       size_t map_bytes = gn_words_for(pool->size) / MAP_BITS * sizeof(uint64_t);
       pool->starts = memset(heap->unused, 0, map_bytes);
       heap->unused += map_bytes;
-      ASAN_POISON_MEMORY_REGION(heap->unused, heap->pool_end - heap->unused);
+      gn_poison(heap, heap->unused, (size_t)(heap->pool_end - heap->unused));
    }
 }
 
-GN_TOUCHES_HEADERS static gn_node *cut_slot(gn_heap *heap, size_t size)
+GN_TOUCHES_HEADERS static inline gn_node *cut_slot(gn_heap *heap, size_t size)
 {
    size_t bytes = sizeof(gn_node) + gn_words_for(size) * GN_WORD_BYTES;
    if ((uintptr_t)heap->pool_end - (uintptr_t)heap->unused < bytes)
@@ -132,7 +118,7 @@ GN_TOUCHES_HEADERS static gn_node *cut_slot(gn_heap *heap, size_t size)
    node->words_into_chunk = (uint32_t)word;
    if (heap->checked) {
       heap->pool->starts[word / MAP_BITS] |= UINT64_C(1) << word % MAP_BITS;
-      ASAN_UNPOISON_MEMORY_REGION(node + 1, size);
+      gn_unpoison(heap, node + 1, size);
    }
    return node;
 }
@@ -141,43 +127,52 @@ GN_TOUCHES_HEADERS static gn_node *only_node_of(gn_chunk *chunk)
 {
    gn_node *node = (gn_node *)(chunk + 1);
    node->words_into_chunk = sizeof(gn_chunk) / GN_WORD_BYTES;
-   ASAN_POISON_MEMORY_REGION(node, sizeof(gn_node));
+   gn_poison(chunk->heap, node, sizeof(gn_node));
    return node;
 }
 
-GN_TOUCHES_HEADERS static gn_node *new_slot(gn_heap *heap, size_t size)
+GN_TOUCHES_HEADERS static gn_node *large_slot(gn_heap *heap, size_t size)
 {
-   if (is_pooled(heap, size))
-      return cut_slot(heap, size);
    if (size > UINT32_MAX)
       gn_fail(heap, GN_OVER_LIMIT, "one allocation is limited to 4 GiB");
    return only_node_of(create_chunk(heap, sizeof(gn_chunk) + sizeof(gn_node) + size));
 }
 
-GN_TOUCHES_HEADERS static gn_node *probed_slot(gn_heap *heap, size_t size)
+/* In a checked heap's pool by volatile words, since the sanitizers make memset slow to start. */
+GN_TOUCHES_HEADERS static void fill_slot(const gn_heap *heap, gn_node *node, uint8_t byte)
+{
+   if (!heap->checked || !is_pooled(heap, node->size)) {
+      memset(node + 1, byte, node->size);
+      return;
+   }
+   volatile uint64_t *at = (uint64_t *)(node + 1), *end = at + gn_words_for(node->size);
+   while (at < end)
+      *at++ = gn_in_every_byte(byte);
+}
+
+GN_TOUCHES_HEADERS gn_node *gn_slot_create(gn_heap *heap, size_t size, gn_contents contents)
 {
    gn_heap_probe *probe = &heap->probe;
    uint64_t number = probe->allocations++;
-   if (number >= probe->first_failure && number < probe->end_of_failures)
+   if (heap->checked && number >= probe->first_failure && number < probe->end_of_failures)
       gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
-   gn_node *node = new_slot(heap, size);
+
+   gn_node *node = is_pooled(heap, size) ? cut_slot(heap, size) : large_slot(heap, size);
+   gn_slot_in_use(heap, node, size);
+   if (contents == GN_ZEROS)
+      fill_slot(heap, node, 0);
+   if (!heap->checked)
+      return node;
+
+   if (contents == GN_UNSET) {
+      fill_slot(heap, node, probe->fill);
+      gn_mark_unset(node + 1, size);
+   }
    probe->live_bytes += size;
    probe->peak_bytes = GN_MAX(probe->peak_bytes, probe->live_bytes);
    if (probe->watch)
       probe->watch(node + 1, GN_NODE_WAS_MADE);
    return node;
-}
-
-GN_TOUCHES_HEADERS gn_node *gn_slot_create(gn_heap *heap, size_t size)
-{
-   return gn_slot_in_use(heap, heap->checked ? probed_slot(heap, size) : new_slot(heap, size),
-                         size);
-}
-
-void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size)
-{
-   memset(bytes, heap->probe.fill, size);
-   MSAN_MARK_UNSET(bytes, size);
 }
 
 /* A freed large node must keep its addresses, but not its pages. */
@@ -195,8 +190,8 @@ GN_TOUCHES_HEADERS void gn_slot_retire(gn_heap *heap, gn_node *node)
       heap->probe.live_bytes -= node->size;
       if (heap->probe.watch)
          heap->probe.watch(node + 1, GN_NODE_WAS_FREED);
-      ASAN_POISON_MEMORY_REGION(node + 1, node->size);
-      MSAN_MARK_UNSET(node + 1, node->size);
+      gn_poison(heap, node + 1, node->size);
+      gn_mark_unset(node + 1, node->size);
       if (!is_pooled(heap, node->size))
          drop_pages((char *)(node + 1), node->size);
    } else {
@@ -209,10 +204,11 @@ GN_TOUCHES_HEADERS gn_context *gn_heap_create(gn_heap_mode mode)
    gn_chunk *chunk = calloc(1, sizeof(gn_chunk) + sizeof(gn_node) + sizeof(gn_heap));
    if (!chunk)
       return NULL;
+   chunk->heap = (gn_heap *)((gn_node *)(chunk + 1) + 1);
+   chunk->heap->shadow_offset = gn_shadow_offset();
    gn_node *root = only_node_of(chunk);
    root->kind = GN_KIND_CONTEXT;
    root->state = GN_NODE_LIVE;
-   chunk->heap = (gn_heap *)(root + 1);
    chunk->heap->checked = mode == GN_HEAP_CHECKED || ALWAYS_CHECKED;
    chunk->heap->probe.fill = FILL;
    return (gn_context *)chunk->heap;
@@ -279,10 +275,14 @@ GN_TOUCHES_HEADERS static const gn_node *header_before(const gn_chunk *pool, siz
 GN_TOUCHES_HEADERS const void *gn_heap_find(const void *node, uintptr_t address)
 {
    const gn_heap *heap = gn_heap_of(gn_node_of(node));
-   size_t count = chunks_up_to(heap, address);
-   if (count == 0)
-      return NULL;
-   const gn_chunk *chunk = heap->by_address[count - 1];
+   const gn_chunk *chunk = gn_chunk_of(gn_node_of(node));
+   /* Most pointers lead to somewhere near. */
+   if (!chunk->starts || address - (uintptr_t)chunk >= chunk->size) {
+      size_t count = chunks_up_to(heap, address);
+      if (count == 0)
+         return NULL;
+      chunk = heap->by_address[count - 1];
+   }
    size_t offset = address - (uintptr_t)chunk;
    if (offset >= chunk->size)
       return NULL;

@@ -42,6 +42,7 @@ typedef struct gn_heap {
    size_t chunk_count, chunk_capacity;
    size_t live_nodes;
    gn_heap_probe probe;
+   uintptr_t shadow_offset;
    bool checked;
 } gn_heap;
 
@@ -60,9 +61,20 @@ GN_TOUCHES_HEADERS static inline size_t gn_words_for(size_t size)
    return (size + GN_WORD_BYTES - 1) / GN_WORD_BYTES;
 }
 
-/* For slots that come from no free list, and that go to none. A new node has its size and place
- * set, and nothing else. */
-gn_node *gn_slot_create(gn_heap *heap, size_t size);
+GN_TOUCHES_HEADERS static inline uint64_t gn_in_every_byte(uint8_t byte)
+{
+   return byte * (UINT64_MAX / UINT8_MAX);
+}
+
+typedef enum {
+   GN_ZEROS,
+   GN_UNSET,       /* a checked heap fills them, so that reading them shows */
+   GN_OVERWRITTEN, /* by the caller, at once */
+} gn_contents;
+
+/* For slots that come from no free list, and that go to none. A new node's header has its size and
+ * place set, and nothing else. */
+gn_node *gn_slot_create(gn_heap *heap, size_t size, gn_contents contents);
 void gn_slot_retire(gn_heap *heap, gn_node *node);
 
 GN_TOUCHES_HEADERS static inline gn_node *gn_slot_in_use(gn_heap *heap, gn_node *node, size_t size)
@@ -93,6 +105,3 @@ GN_TOUCHES_HEADERS static inline void gn_slot_release(gn_heap *heap, gn_node *no
       heap->free_slots[gn_words_for(node->size)] = node;
    }
 }
-
-/* Marks the bytes of a new node of a checked heap as not yet written. */
-void gn_slot_unset(const gn_heap *heap, void *bytes, size_t size);

@@ -60,45 +60,45 @@ GN_TOUCHES_HEADERS static inline void *enter_tree(gn_node *node, gn_node *parent
 
 /* Out of line, so that reusing a slot needs no stack frame. */
 GN_TOUCHES_HEADERS __attribute__((noinline)) static void *
-allocate_fresh(gn_node *parent, gn_kind kind, size_t size, bool unset)
+allocate_fresh(gn_node *parent, gn_kind kind, size_t size, gn_contents contents)
 {
-   gn_heap *heap = gn_heap_of(parent);
-   void *node = enter_tree(gn_slot_create(heap, size), parent, kind);
-   if (unset && heap->checked)
-      gn_slot_unset(heap, node, size);
-   return node;
+   return enter_tree(gn_slot_create(gn_heap_of(parent), size, contents), parent, kind);
 }
 
-GN_TOUCHES_HEADERS static inline void *allocate(void *owner, gn_kind kind, size_t size, bool unset)
+GN_TOUCHES_HEADERS static inline void *allocate(void *owner, gn_kind kind, size_t size,
+                                                gn_contents contents)
 {
    gn_node *parent = live_node(owner), *node = gn_slot_reuse(gn_heap_of(parent), size);
-   return node ? enter_tree(node, parent, kind) : allocate_fresh(parent, kind, size, unset);
+   if (!node)
+      return allocate_fresh(parent, kind, size, contents);
+   void *payload = enter_tree(node, parent, kind);
+   return contents == GN_ZEROS ? memset(payload, 0, size) : payload;
 }
 
 GN_TOUCHES_HEADERS void *gn_alloc_unset(void *owner, gn_kind kind, size_t size)
 {
-   return allocate(owner, kind, size, true);
+   return allocate(owner, kind, size, GN_UNSET);
 }
 
-void *gn_alloc(void *owner, gn_kind kind, size_t size)
+GN_TOUCHES_HEADERS void *gn_alloc(void *owner, gn_kind kind, size_t size)
 {
-   return memset(allocate(owner, kind, size, false), 0, size);
+   return allocate(owner, kind, size, GN_ZEROS);
 }
 
-gn_context *gn_context_create(void *owner)
+GN_TOUCHES_HEADERS gn_context *gn_context_create(void *owner)
 {
-   return allocate(owner, GN_KIND_CONTEXT, 0, false);
+   return allocate(owner, GN_KIND_CONTEXT, 0, GN_OVERWRITTEN);
 }
 
-void *gn_copy(void *owner, gn_kind kind, const void *bytes, size_t size)
+GN_TOUCHES_HEADERS void *gn_copy(void *owner, gn_kind kind, const void *bytes, size_t size)
 {
-   void *copy = allocate(owner, kind, size, false);
+   void *copy = allocate(owner, kind, size, GN_OVERWRITTEN);
    return size ? memcpy(copy, bytes, size) : copy;
 }
 
-char *gn_copy_string(void *owner, gn_kind kind, const char *text, size_t length)
+GN_TOUCHES_HEADERS char *gn_copy_string(void *owner, gn_kind kind, const char *text, size_t length)
 {
-   char *copy = allocate(owner, kind, length + 1, false);
+   char *copy = allocate(owner, kind, length + 1, GN_OVERWRITTEN);
    copy[length] = '\0';
    return length ? memcpy(copy, text, length) : copy;
 }

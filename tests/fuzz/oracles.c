@@ -272,7 +272,7 @@ static void each_oracle_fires(void **state)
       {split_threads, "dce", "execution/diverged", "barrier"},
       {forget_store, "gather-info", "usage/buffers-written", "has 0x0, and the code 0x1"},
       {stop_borrowing, "borrow-info clone gather-info", "usage/buffers-written", "has 0x0"},
-      {rename_value, "sweep", "transparency/changed", "binary form"},
+      {rename_value, "sweep", "transparency/changed", "names"},
       {widen_loop, "dce", "loops/members", "block 2"},
       {lose_loop, "dce", "loops/header", "block 1"},
       {nest_loop, "dce", "loops/parent", "block 1"},
