@@ -13,14 +13,15 @@ root = include_directories('.')
 libm = cc.find_library('m')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
-# An engine gets coverage from the code under test alone. That of the allocator, the checkers and
-# the mutator would cost time, and reward cases for nothing.
 engine = get_option('engine')
 with_coverage = []
 without_coverage = []
+unsanitized = []
 if engine != 'none'
   assert(get_option('b_sanitize') != 'none', 'An engine needs -Db_sanitize, or it sees no fault')
   add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+  # MemorySanitizer must see every write.
+  unsanitized = ['-fno-sanitize=address,undefined']
 endif
 if engine == 'libfuzzer'
   # Only libFuzzer's own byte mutation could use traced comparisons, and they are slow.
@@ -36,20 +37,41 @@ subdir('passes')
 subdir('backend')
 subdir('fuzz')
 
+# An engine's build instruments each source for the part that it plays. The compiler has coverage
+# and the sanitizers.
 under_test = static_library(
   'under-test',
   ir_sources, passes_sources, backend_sources, fuzz_sources,
   c_args: with_coverage,
   dependencies: xxhash,
 )
+# The allocator poisons the pools, and the validator is the first to follow each pointer.
+guards = static_library(
+  'guards',
+  memory_sources, validator_sources,
+  c_args: without_coverage + (engine == 'none' ? [] : ['-fno-sanitize=undefined']),
+  dependencies: xxhash,
+)
+# What makes cases and judges them runs at full speed: instrumented, it would take most of the time.
+readers = [binary_sources, case_bytes_sources, backend_checker_sources]
+judges = [interpreter_sources, fuzz_checker_sources, generator_sources]
 libgnarl = static_library(
   'gnarl',
-  memory_sources, ir_checker_sources, backend_checker_sources, fuzz_checker_sources,
-  generator_sources,
-  c_args: without_coverage,
-  link_whole: under_test,
+  readers, judges,
+  c_args: without_coverage + unsanitized,
+  link_whole: [under_test, guards],
   dependencies: [libm, xxhash],
 )
+# These take the place of the library's copies: the readers wherever raw bytes are the input, and
+# both in the tests.
+sanitized_readers = []
+sanitized_judges = []
+if engine != 'none'
+  sanitized_readers = static_library('sanitized-readers', readers, c_args: with_coverage,
+                                     dependencies: xxhash)
+  sanitized_judges = static_library('sanitized-judges', judges, dependencies: xxhash,
+                                    build_by_default: false)
+endif
 gnarl_dep = declare_dependency(
   link_with: libgnarl,
   include_directories: root,
@@ -72,7 +94,7 @@ if engine == 'none'
 elif engine == 'libfuzzer'
   sanitizer = '-DGNARL_SANITIZER="@0@"'.format(get_option('b_sanitize').replace(',', '-'))
   programs += executable('gnarl-worker', worker_sources, c_args: [version, sanitizer],
-                         dependencies: gnarl_dep)
+                         link_whole: sanitized_readers, dependencies: gnarl_dep)
 endif
 alias_target('programs', programs)
 

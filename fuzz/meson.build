@@ -1,14 +1,16 @@
 fuzz_sources = files(
-  'case_bytes.c',
   'case_text.c',
-  'draft.c',
-  'draft_masks.c',
   'load.c',
   'path_inputs.c',
   'targets/allocator.c',
 )
 
-# What only judges the compiler. Its coverage would tell an engine nothing, so it is built without.
+case_bytes_sources = files(
+  'case_bytes.c',
+  'draft.c',
+  'draft_masks.c',
+)
+
 fuzz_checker_sources = files(
   'case.c',
   'default_inputs.c',

@@ -6,14 +6,27 @@ memory_sources = files(
   'memory/vector.c',
 )
 
-ir_checker_sources = files(
+interpreter_sources = files(
   'interpreter/alu.c',
   'interpreter/control.c',
   'interpreter/cycles.c',
   'interpreter/storage.c',
+)
+
+validator_sources = files(
   'validator/declarations.c',
   'validator/structure.c',
   'validator/types.c',
+)
+
+binary_sources = files(
+  'formats/binary.c',
+  'formats/bytes.c',
+  'formats/settle.c',
+  'formats/settle_fields.c',
+  'formats/sketch.c',
+  'formats/sketch_of_shader.c',
+  'formats/sketch_to_shader.c',
 )
 
 ir_sources = files(
@@ -24,8 +37,6 @@ ir_sources = files(
   'clone.c',
   'clone_region.c',
   'evaluate.c',
-  'formats/binary.c',
-  'formats/bytes.c',
   'formats/cfg.c',
   'formats/export.c',
   'formats/export_c.c',
@@ -38,11 +49,6 @@ ir_sources = files(
   'formats/print.c',
   'formats/print_declarations.c',
   'formats/scalars.c',
-  'formats/settle.c',
-  'formats/settle_fields.c',
-  'formats/sketch.c',
-  'formats/sketch_of_shader.c',
-  'formats/sketch_to_shader.c',
   'formats/standard_body.c',
   'formats/symbols.c',
   'formats/terms.c',

@@ -76,6 +76,7 @@ foreach name : unit_tests
     name.underscorify(),
     name + '.c',
     link_with: test_support,
+    link_whole: [sanitized_readers, sanitized_judges],
     link_args: name == 'fuzz/oracles' ? '-Wl,--wrap=gn_run_pass' : [],
     dependencies: [gnarl_dep, cmocka],
   )

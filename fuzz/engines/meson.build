@@ -9,9 +9,6 @@ endif
 
 harness = static_library('harness', 'harness.c', 'sightings.c', 'unchecked.c',
                          c_args: without_coverage, dependencies: gnarl_dep)
-# For the other targets this code only judges, and the library's copy has no coverage.
-machine_under_test = static_library('machine-under-test', backend_checker_sources,
-                                    c_args: with_coverage, include_directories: root)
 
 foreach target : case_targets + byte_targets
   takes_cases = target in case_targets
@@ -21,7 +18,7 @@ foreach target : case_targets + byte_targets
     engine + '.c',
     takes_cases and engine == 'libfuzzer' ? ['libfuzzer_mutator.c'] : [],
     c_args: '-DGN_HARNESS_TARGET=&gn_target_' + target,
-    link_whole: [harness, target == 'machine' ? machine_under_test : []],
+    link_whole: [harness, takes_cases ? [] : sanitized_readers],
     # afl-clang-fast takes this to mean its own driver.
     link_args: '-fsanitize=fuzzer',
     dependencies: gnarl_dep,
