@@ -20,6 +20,7 @@ static const struct {
    {gn_add_array, 24},    {gn_add_array, 6},    {gn_add_uniforms, 12},
    {gn_add_data, 10},     {gn_add_print, 9},    {gn_add_long_lived_values, 14},
    {gn_add_function, 17}, {gn_add_function, 2}, {gn_change_info, 30},
+   {gn_add_kernel, 16},
 };
 
 static void add_features(gn_editor *editor)

@@ -75,6 +75,7 @@ generator_sources = files(
   'generator/editor.c',
   'generator/edits.c',
   'generator/expressions.c',
+  'generator/kernel.c',
   'generator/promote.c',
   'generator/prune.c',
   'generator/shapes.c',

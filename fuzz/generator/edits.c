@@ -5,7 +5,7 @@ const gn_edit_info gn_edits[] = {
    {gn_add_edge, GN_GROWS, 3},
    {gn_add_case, GN_GROWS, 1},
    {gn_add_loop, GN_GROWS, 4},
-   {gn_deepen_nest, GN_GROWS, 9},
+   {gn_deepen_nest, GN_GROWS, 11},
    {gn_add_loop_exit, GN_GROWS, 3},
    {gn_add_loop_entry, GN_GROWS, 3},
    {gn_move_edge, GN_KEEPS, 5},
@@ -26,6 +26,7 @@ const gn_edit_info gn_edits[] = {
 
    {gn_add_statement, GN_GROWS, 20},
    {gn_add_operation, GN_GROWS, 8},
+   {gn_add_kernel, GN_GROWS, 3},
    {gn_add_phi, GN_GROWS, 3},
    {gn_add_long_lived_values, GN_GROWS, 2},
    {gn_pass_through_register, GN_GROWS, 2},

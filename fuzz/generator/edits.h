@@ -62,6 +62,9 @@ gn_region_edit gn_insert_choice, gn_insert_counted_loop;
 gn_edit gn_add_choice, gn_add_counted_loop;
 gn_edit gn_add_long_lived_values;
 
+/* kernel.c */
+gn_edit gn_add_kernel;
+
 /* edit_declarations.c. Each that adds something uses it too. */
 gn_edit gn_add_array, gn_add_uniforms, gn_add_data, gn_add_print, gn_add_function;
 gn_edit gn_change_info;
