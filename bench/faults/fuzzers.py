@@ -6,6 +6,7 @@ of the engine and its children, so they hold on a busy machine.
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,7 +28,6 @@ MODES = {
 }
 AFL_MUTATOR = Program("build", "fuzz/engines/afl-mutator.so")
 MAX_INPUT_SIZE = 16384
-TIMEOUT_SECONDS = 10
 MEGABYTES = 2560
 RESTART_SEED_STEP = 1000003
 
@@ -36,6 +36,7 @@ class Setup(NamedTuple):
     engine: str = "libfuzzer"
     mode: str = "fuzz"
     target: str = "pipeline"
+    patience: int = 10  # seconds for one input, on the clock
 
     @property
     def program(self) -> Program:
@@ -81,9 +82,9 @@ def environment(setup: Setup, tree: Path) -> dict[str, str]:
 def engine_command(setup: Setup, tree: Path, seed: int) -> list[str | Path]:
     program = setup.program.within(tree)
     if setup.engine == "afl":
-        return ["afl-fuzz", "-icorpus", "-o.", f"-s{seed}", f"-t{TIMEOUT_SECONDS * 1000}",
+        return ["afl-fuzz", "-icorpus", "-o.", f"-s{seed}", f"-t{setup.patience * 1000}",
                 f"-G{MAX_INPUT_SIZE}", "--", program]
-    return [program, f"-seed={seed}", f"-max_len={MAX_INPUT_SIZE}", f"-timeout={TIMEOUT_SECONDS}",
+    return [program, f"-seed={seed}", f"-max_len={MAX_INPUT_SIZE}", f"-timeout={setup.patience}",
             f"-rss_limit_mb={MEGABYTES}", "-artifact_prefix=failed-", "-entropic=0",
             "-verbosity=0", "corpus"]
 
@@ -101,7 +102,7 @@ def failure_of(setup: Setup, tree: Path, path: Path) -> str:
     """The signature with which one input fails, or nothing."""
     try:
         done = subprocess.run([setup.program.within(tree), path], env=environment(setup, tree),
-                              capture_output=True, timeout=6 * TIMEOUT_SECONDS)
+                              capture_output=True, timeout=6 * setup.patience)
     except subprocess.TimeoutExpired:
         return "timeout"
     return signature_in(done.stderr.decode(errors="replace")) if done.returncode else ""
@@ -139,14 +140,18 @@ def afl_failures(folder: Path) -> list[Path]:
     return [*folder.glob("default/crashes/id*"), *folder.glob("default/hangs/id*")]
 
 
-def fuzz(setup: Setup, tree: Path, base: Path, seed: int, limit: float) -> Trial:
-    """From an empty corpus. An engine that stops at something else is started again."""
+def fuzz(setup: Setup, tree: Path, base: Path, seed: int, limit: float,
+         corpus: Path | None = None) -> Trial:
+    """From an empty corpus, or a copy of one. An engine that stops at something else is started
+    again."""
     trial = Trial()
     with tempfile.TemporaryDirectory(prefix="gnarl-") as name:
         folder = Path(name)
         simplest = folder / "corpus/simplest"
         simplest.parent.mkdir()
         simplest.write_bytes(b"\0")
+        if corpus:
+            shutil.copytree(corpus, simplest.parent, dirs_exist_ok=True)
         for start in count():
             command = engine_command(setup, tree, seed + start * RESTART_SEED_STEP)
             status = run_counted(command, environment(setup, tree), folder, trial, limit)
@@ -170,7 +175,8 @@ def replay(setup: Setup, tree: Path, base: Path, limit: float,
     trial, left = Trial(), sorted(corpus.iterdir())
     with tempfile.TemporaryDirectory(prefix="gnarl-") as folder:
         while left and not trial.finding:
-            command: list[str | Path] = [setup.program.within(tree), *left]
+            command: list[str | Path] = [setup.program.within(tree), f"-timeout={setup.patience}",
+                                         *left]
             if not run_counted(command, environment(setup, tree), Path(folder), trial, limit):
                 break
             begun = Path(folder, "log").read_bytes().count(b"\nRunning: ")

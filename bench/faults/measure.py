@@ -4,6 +4,7 @@ import argparse
 import os
 import signal
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -99,10 +100,14 @@ def main() -> int:
     return 2 if len(tried) < len(faults) else 1 if passed < len(faults) else 0
 
 
-if __name__ == "__main__":
+def run_as_command(name: str, command: Callable[[], int]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        sys.exit(main())
+        sys.exit(command())
     except (Trouble, KeyboardInterrupt) as cause:
-        print(f"faults: {str(cause) or 'interrupted'}", file=sys.stderr)
+        print(f"{name}: {str(cause) or 'interrupted'}", file=sys.stderr)
         sys.exit(2)
+
+
+if __name__ == "__main__":
+    run_as_command("faults", main)
