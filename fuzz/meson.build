@@ -14,6 +14,7 @@ case_bytes_sources = files(
 fuzz_checker_sources = files(
   'case.c',
   'default_inputs.c',
+  'enlarge.c',
   'export/case_vector.c',
   'export/floats.c',
   'export/portable.c',
@@ -24,6 +25,7 @@ fuzz_checker_sources = files(
   'schedule.c',
   'shape.c',
   'step.c',
+  'stray_edges.c',
   'targets/formats.c',
   'targets/machine.c',
   'targets/midgard.c',

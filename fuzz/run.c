@@ -7,6 +7,7 @@
 
 #include "backend/machine/allocation.h"
 #include "backend/machine/check.h"
+#include "fuzz/enlarge.h"
 #include "fuzz/oracles/balance.h"
 #include "fuzz/oracles/budget.h"
 #include "fuzz/oracles/census.h"
@@ -40,6 +41,7 @@ typedef struct {
    const gn_run_options *options;
    unsigned oracles;
    bool thorough;
+   uint32_t more_fuel;
    gn_verdict verdict;
    const char *step; /* in progress */
 
@@ -113,7 +115,7 @@ static void check_form(runner *run, gn_context *scratch)
 static void take_references(runner *run, const gn_shader *shader)
 {
    const gn_inputs *inputs = &run->fuzz_case->inputs;
-   uint64_t fuel = gn_fuel_for_shader(shader);
+   uint64_t fuel = gn_fuel_for_shader(shader) * (1 + run->more_fuel);
 
    run->references.count = 0;
    for (uint32_t i = 0; i < inputs->count && (run->oracles & GN_ORACLE_EXECUTION); i++)
@@ -250,7 +252,9 @@ static gn_schedule plan_steps(runner *run)
    gn_foreach(step, &run->fuzz_case->schedule) {
       if (step->number == GN_STEP_THOROUGH)
          run->thorough = true;
-      else
+      else if (step->number == GN_STEP_FUEL)
+         run->more_fuel = step->option;
+      else if (!gn_step_enlarges(step->number))
          gn_push(run->context, &steps, *step);
    }
    if (run->options->target)
@@ -264,6 +268,7 @@ static void start(runner *run)
    gn_context *scratch = gn_context_create(run->context);
 
    gn_validate(original, scratch, NULL);
+   original = gn_enlarge(run->context, original, &run->fuzz_case->schedule);
    take_references(run, original);
    gn_foreach(reference, &run->references) {
       run->verdict.finished += reference->outcome == GN_FINISHED;

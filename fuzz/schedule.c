@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "backend/compile.h"
+#include "fuzz/enlarge.h"
 
 static const char *const fixed_names[GN_FIRST_PASS_STEP] = {
    [GN_STEP_MIDGARD] = "midgard",
@@ -14,6 +15,10 @@ static const char *const fixed_names[GN_FIRST_PASS_STEP] = {
    [GN_STEP_THOROUGH] = "thorough",
    [GN_STEP_FAIL_ONCE] = "fail-once",
    [GN_STEP_FAIL_FROM] = "fail-from",
+   [GN_STEP_REPEAT] = "repeat",
+   [GN_STEP_NEST] = "nest",
+   [GN_STEP_STRETCH] = "stretch",
+   [GN_STEP_FUEL] = "fuel",
 };
 
 uint32_t gn_step_number_limit(void)
@@ -56,9 +61,16 @@ uint32_t gn_step_named(const char *name, size_t length)
 
 uint32_t gn_step_max_option(uint32_t number)
 {
-   if (gn_step_fails_allocation(number))
-      return UINT16_MAX;
-   return number == GN_STEP_MIDGARD ? GN_MAX_REGISTER_LIMIT : 0;
+   switch (number) {
+   case GN_STEP_MIDGARD: return GN_MAX_REGISTER_LIMIT;
+   case GN_STEP_FAIL_ONCE:
+   case GN_STEP_FAIL_FROM: return UINT16_MAX;
+   case GN_STEP_REPEAT: return 1024;
+   case GN_STEP_NEST: return 64;
+   case GN_STEP_STRETCH: return GN_MAX_ENLARGED;
+   case GN_STEP_FUEL: return 63;
+   default: return gn_step_pass(number) == &gn_pass_repair_ssa ? UINT8_MAX : 0;
+   }
 }
 
 gn_schedule gn_default_schedule(void *owner)

@@ -18,6 +18,11 @@ enum {
     */
    GN_STEP_FAIL_ONCE = 6,
    GN_STEP_FAIL_FROM = 7,   /* the same, and all later allocations fail too */
+   /* Wherever they stand, these change the original: see enlarge.h. */
+   GN_STEP_REPEAT = 8,      /* main's code that many times, one copy behind the other */
+   GN_STEP_NEST = 9,        /* the same, each copy inside the one before */
+   GN_STEP_STRETCH = 10,    /* about that many empty blocks more */
+   GN_STEP_FUEL = 11,       /* the original gets its fuel that many times more */
    GN_FIRST_PASS_STEP = 16, /* pass n of the table is this step plus n */
 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fuzz/oracles/edge_proof.h"
+#include "fuzz/stray_edges.h"
 #include "ir/clone.h"
 #include "ir/formats/binary.h"
 #include "ir/validate.h"
@@ -84,6 +85,10 @@ static gn_product copy(gn_subject *subject, uint32_t way, gn_context *scratch)
 
 gn_product gn_take_step(gn_subject *subject, gn_step step, gn_context *scratch)
 {
+   if (gn_step_pass(step.number) == &gn_pass_repair_ssa && step.option) {
+      gn_foreach_function(function, subject->shader)
+         gn_add_stray_edges(function, step.option, scratch);
+   }
    switch (step.number) {
    case GN_STEP_MIDGARD: return compile(subject, step.option, scratch);
    case GN_STEP_CLONE:

@@ -25,5 +25,5 @@ typedef struct {
 /* With a copy of a valid shader. `owner` owns all its parts. */
 gn_subject gn_subject_create(void *owner, const gn_shader *shader);
 
-/* Not for thorough, fail-once or fail-from, which only say how to check other steps. */
+/* Not for the steps that only change the original, or say how to check other steps. */
 gn_product gn_take_step(gn_subject *subject, gn_step step, gn_context *scratch);

@@ -1,5 +1,6 @@
 /* Making and changing a case's inputs and schedule. */
 #include "backend/compile.h"
+#include "fuzz/enlarge.h"
 #include "fuzz/generator/edits.h"
 #include "passes/own.h"
 
@@ -8,6 +9,18 @@ enum {
    MAX_STEPS = 12,
    THOROUGH_PERCENT = 25,
    FAILURE_PERCENT = 5, /* for each of the two ways */
+};
+
+/* A fault that needs some size also shows above it, so sizes are few and far apart. Each row's
+ * rarity holds it to a few percent of a campaign's time. */
+static const struct {
+   uint32_t number, least, most, one_in;
+} enlargements[] = {
+   {GN_STEP_REPEAT, 16, 96, 1000},
+   {GN_STEP_NEST, 8, 24, 2000},
+   {GN_STEP_REPEAT, 1024, 1024, 200000},
+   {GN_STEP_STRETCH, 1 << 15, 1 << 15 | 1 << 12, 6000},
+   {GN_STEP_STRETCH, 1 << 16, 1 << 16 | 1 << 12, 30000},
 };
 
 void gn_fill_words(gn_editor *editor, uint32_t *words, uint32_t count)
@@ -77,10 +90,12 @@ void gn_change_inputs(gn_editor *editor)
 static uint32_t random_option(gn_random *random, uint32_t number)
 {
    uint32_t most = gn_step_max_option(number);
-   if (number != GN_STEP_MIDGARD)
+   if (gn_step_fails_allocation(number))
       return gn_below(random, most + 1);
-   if (gn_chance(random, 25))
+   if (most == 0 || gn_chance(random, 25))
       return 0;
+   if (number != GN_STEP_MIDGARD)
+      return gn_between(random, 1, most);
    return gn_between(random, GN_MIN_REGISTER_LIMIT, gn_chance(random, 60) ? (most + 2) / 3 : most);
 }
 
@@ -96,7 +111,8 @@ static void insert_step(gn_editor *editor, uint32_t position, uint32_t number)
 
 static bool is_costly(uint32_t number)
 {
-   return number == GN_STEP_THOROUGH || gn_step_fails_allocation(number);
+   return number == GN_STEP_THOROUGH || gn_step_fails_allocation(number) ||
+          gn_step_enlarges(number);
 }
 
 /* Not last, where no later step would see what it did. */
@@ -105,7 +121,7 @@ static void insert_any_step(gn_editor *editor)
    uint32_t number;
    do
       number = gn_below(&editor->random, gn_step_number_limit());
-   while (!gn_step_name(number) || is_costly(number));
+   while (!gn_step_name(number) || is_costly(number) || number == GN_STEP_FUEL);
    insert_step(editor, gn_below(&editor->random, editor->draft->settings->schedule.count), number);
 }
 
@@ -124,6 +140,22 @@ static void place_own_pass(gn_editor *editor)
       insert_step(editor, gn_below(random, schedule->count + 1), number);
 }
 
+static bool maybe_enlarge(gn_editor *editor)
+{
+   gn_case *settings = editor->draft->settings;
+   for (size_t i = 0; i < GN_COUNT_OF(enlargements); i++) {
+      if (gn_below(&editor->random, enlargements[i].one_in) != 0 || gn_has_threads(editor))
+         continue;
+      insert_step(editor, 0, enlargements[i].number);
+      settings->schedule.items[0].option =
+         gn_between(&editor->random, enlargements[i].least, enlargements[i].most);
+      settings->inputs.count = 1;
+      gn_schedule_remove(&settings->schedule, GN_STEP_FUEL);
+      return true;
+   }
+   return false;
+}
+
 void gn_renew_costly_steps(gn_editor *editor)
 {
    if (&gn_pass_own)
@@ -131,9 +163,12 @@ void gn_renew_costly_steps(gn_editor *editor)
    gn_random *random = &editor->random;
    gn_schedule *schedule = &editor->draft->settings->schedule;
    for (uint32_t number = 0; number < GN_FIRST_PASS_STEP; number++) {
-      if (!is_costly(number))
-         continue;
-      gn_schedule_remove(schedule, number);
+      if (is_costly(number))
+         gn_schedule_remove(schedule, number);
+   }
+   if (maybe_enlarge(editor))
+      return;
+   for (uint32_t number = GN_STEP_THOROUGH; number <= GN_STEP_FAIL_FROM; number++) {
       if (gn_chance(random, number == GN_STEP_THOROUGH ? THOROUGH_PERCENT : FAILURE_PERCENT))
          insert_step(editor, gn_below(random, schedule->count), number);
    }

@@ -4,6 +4,7 @@
 
 #include "fuzz/case_bytes.h"
 #include "fuzz/engines/protocol.h"
+#include "fuzz/enlarge.h"
 #include "fuzz/generate.h"
 #include "fuzz/mutate.h"
 #include "fuzz/shape.h"
@@ -225,8 +226,10 @@ static void assert_varied(const tally *total)
    }
    for (uint32_t type = 0; type < GN_TYPE_COUNT; type++)
       assert_true(total->types[type] > total->cases / 50);
-   for (uint32_t step = 0; step < gn_step_number_limit(); step++)
-      assert_int_equal(total->steps[step] > total->cases / 50, gn_step_name(step) != NULL);
+   for (uint32_t step = 0; step < gn_step_number_limit(); step++) {
+      if (!gn_step_enlarges(step) && step != GN_STEP_FUEL)
+         assert_int_equal(total->steps[step] > total->cases / 50, gn_step_name(step) != NULL);
+   }
 }
 
 static void generated_cases_are_worth_running(void **state)

@@ -212,8 +212,35 @@ static void every_step_passes_and_is_counted(void **state)
    assert_int_equal(verdict.finished, 1);
    assert_int_equal(verdict.out_of_fuel, 1);
    assert_int_equal(verdict.no_verdict, 1);
-   assert_int_equal(verdict.executions_checked, 2 * (fuzz_case->schedule.count - 3));
+   assert_int_equal(verdict.executions_checked, 2 * (fuzz_case->schedule.count - 7));
    assert_string_equal(text_of(*state, fuzz_case->shader), before);
+}
+
+static gn_verdict run_countdown(gn_context *heap, const char *schedule, uint32_t trips)
+{
+   char text[1024];
+   snprintf(text, sizeof(text), "gnarl 1\nschedule %s\n%sinput\nbuffer 0 size 1: %u\n", schedule,
+            COUNTDOWN, trips);
+   return must_pass(heap, case_from(heap, text), NULL);
+}
+
+static void steps_enlarge_the_original(void **state)
+{
+   gn_shape repeated = run_countdown(*state, "repeat=20 structurize midgard", 3).shape;
+   gn_shape nested = run_countdown(*state, "structurize nest=20 midgard", 3).shape;
+   gn_shape stretched = run_countdown(*state, "stretch=300 structurize midgard", 3).shape;
+
+   assert_in_range(repeated.instructions, 20 * 8, 21 * 8);
+   assert_int_equal(repeated.loop_depth, 1);
+   assert_int_equal(nested.loop_depth, 20);
+   assert_int_equal(stretched.blocks, 303);
+   assert_int_equal(stretched.instructions, 8);
+}
+
+static void a_long_loop_finishes_on_more_fuel(void **state)
+{
+   assert_int_equal(run_countdown(*state, "cleanup", 300).finished, 0);
+   assert_int_equal(run_countdown(*state, "fuel=4 cleanup", 300).finished, 1);
 }
 
 static void note_step(const char *step, gn_shader *shader, void *steps)
@@ -299,6 +326,8 @@ int main(void)
       heap_test(the_register_limit_reaches_the_backend),
       heap_test(a_case_without_inputs_does_not_pass),
       cmocka_unit_test(a_signature_can_name_a_file),
+      heap_test(steps_enlarge_the_original),
+      heap_test(a_long_loop_finishes_on_more_fuel),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }
