@@ -20,7 +20,6 @@
 #include "fuzz/oracles/liveness.h"
 #include "fuzz/oracles/loops.h"
 #include "fuzz/oracles/ownership.h"
-#include "fuzz/oracles/pointer_audit.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
 #include "fuzz/oracles/starvation.h"
@@ -112,15 +111,13 @@ static void time_ownership(const gn_subject *subject, uint32_t size, gn_context 
 {
    const gn_shader *shader = subject->shader;
    gn_inventory *inventory;
-   gn_links links;
    gn_budget budget;
    TIME("oracle inventory", inventory = gn_take_inventory(scratch, shader));
    TIME("oracle balance",
         gn_check_balance(subject->home, inventory->count, gn_count_nodes(shader)));
    TIME("oracle scratch", gn_check_scratch(shader, inventory));
-   TIME("oracle pointer audit", links = gn_find_links(scratch, inventory),
-        gn_audit_pointers(&links, inventory));
-   TIME("oracle ownership audit", gn_audit_owner_kinds(inventory), gn_audit_owners(shader, &links));
+   TIME("oracle ownership audits", gn_audit_owner_kinds(inventory),
+        gn_audit_links(shader, inventory, inventory));
    TIME("oracle census", gn_check_census(shader, inventory, scratch));
    TIME("oracle budget", budget = gn_open_budget(shader, inventory->bytes, scratch),
         gn_close_budget(&budget, scratch));

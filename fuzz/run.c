@@ -19,7 +19,6 @@
 #include "fuzz/oracles/liveness.h"
 #include "fuzz/oracles/loops.h"
 #include "fuzz/oracles/ownership.h"
-#include "fuzz/oracles/pointer_audit.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
 #include "fuzz/oracles/starvation.h"
@@ -49,6 +48,7 @@ typedef struct {
    gn_subject subject;
    GN_VECTOR(gn_reference) references;
    gn_inventory *inventory; /* of the shader, after the last step */
+   gn_portrait portrait;    /* likewise */
 } runner;
 
 /* One step, and what the oracles keep from before it. */
@@ -56,7 +56,6 @@ typedef struct {
    gn_step step;
    const gn_step *failure; /* the fail-once or fail-from ahead of it, or NULL */
    gn_context *scratch;    /* owns all that follows */
-   gn_portrait portrait;   /* if thorough, and the step is transparent */
    gn_shader *marked;      /* NULL unless the step may change floats */
    gn_shader *hidden;      /* NULL unless it has exact instructions to leave alone, too */
    gn_execution *trace;    /* of exact floats on the first input, or NULL */
@@ -90,11 +89,8 @@ static void check_ownership(runner *run, bool scans, gn_context *scratch)
       return;
    gn_check_scratch(run->subject.shader, run->inventory);
    gn_audit_owner_kinds(run->inventory);
-   if (scans) {
-      gn_links links = gn_find_links(scratch, run->inventory);
-      gn_audit_pointers(&links, earlier);
-      gn_audit_owners(run->subject.shader, &links);
-   }
+   if (scans)
+      gn_audit_links(run->subject.shader, run->inventory, earlier);
 }
 
 /* ---- Meaning ---- */
@@ -123,7 +119,8 @@ static void take_references(runner *run, const gn_shader *shader)
               gn_reference_run(run->context, shader, &inputs->items[i], i, fuel));
 }
 
-static void check_executions(runner *run, const turn *t)
+/* A program that is seen to be the one that was last executed would do the same again. */
+static void check_executions(runner *run, const turn *t, bool is_new)
 {
    const gn_shader *shader = run->subject.shader;
    const gn_program *program = t->product.program;
@@ -139,13 +136,13 @@ static void check_executions(runner *run, const turn *t)
          continue;
       if (program)
          gn_check_simulation(reference, code, t->scratch);
-      else if (t->marked)
+      else if (is_new && t->marked)
          gn_check_inexact(reference, t->marked, shader, t->scratch);
-      else
+      else if (is_new)
          gn_check_execution(reference, shader, t->scratch);
       run->verdict.executions_checked++;
    }
-   if (t->marked)
+   if (is_new && t->marked)
       take_references(run, gn_clone_shader(run->context, shader, t->scratch));
 }
 
@@ -175,8 +172,6 @@ static void look_before(runner *run, turn *t)
    const gn_pass *pass = gn_step_pass(t->step.number);
    gn_shader *shader = run->subject.shader;
 
-   if (run->thorough && gn_is_transparent(t->step))
-      t->portrait = gn_portray(shader, t->scratch);
    if (pass == &gn_pass_algebraic_inexact) {
       t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
       t->hidden = gn_hide_exact(t->scratch, shader, t->scratch);
@@ -205,27 +200,30 @@ static void take_step(runner *run, turn *t)
 static void look_after(runner *run, const turn *t, size_t others_before)
 {
    const gn_shader *shader = run->subject.shader;
+   gn_portrait before = run->portrait;
    bool sweeps = gn_step_pass(t->step.number) == &gn_pass_sweep;
    bool frees = gn_is_transparent(t->step) && !t->product.program;
 
    check_ownership(run, frees || run->thorough, t->scratch);
    gn_check_balance(run->subject.home, others_before,
                     other_nodes(run) - gn_count_nodes(t->scratch));
-   if (run->thorough || !t->product.program)
+   if (run->thorough || !t->product.program) {
       check_form(run, t->scratch);
+      run->portrait = gn_portray(shader, t->scratch);
+   }
    if (sweeps && (run->oracles & GN_ORACLE_OWNERSHIP))
       gn_check_census(shader, run->inventory, t->scratch);
-   check_executions(run, t);
+   check_executions(run, t, run->thorough || gn_differing_part(before, run->portrait));
    if (t->hidden)
       gn_check_exactness(t->hidden, shader, t->scratch);
    if (t->trace)
       gn_check_exact_kept(t->trace, shader, run->references.items[0].input, t->scratch);
    if (gn_step_pass(t->step.number) == &gn_pass_gather_info)
       gn_check_usage(shader, run->subject.lends_info ? run->subject.front_end_info : shader->info);
-   if (run->thorough && gn_is_transparent(t->step))
-      gn_check_transparency(t->portrait, shader, t->scratch);
+   if (gn_is_transparent(t->step))
+      gn_check_transparency(before, run->portrait, t->scratch);
    if (run->thorough)
-      gn_check_determinism(t->twin, t->step, shader, &t->product, t->scratch);
+      gn_check_determinism(t->twin, t->step, run->portrait, &t->product, t->scratch);
    if (t->failure)
       gn_check_starvation(t->unchanged, t->step, *t->failure, t->allocations, t->scratch);
 }
@@ -285,6 +283,9 @@ static void start(runner *run)
    check_ownership(run, run->thorough, scratch);
    if (run->thorough)
       check_form(run, scratch);
+   run->portrait = gn_portray(original, scratch);
+   if (run->thorough)
+      gn_check_transparency(run->portrait, gn_portray(run->subject.shader, scratch), scratch);
    gn_free(scratch);
 }
 

@@ -1,7 +1,6 @@
 #include "ir/ops.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define USED(slot) (GN_SLOT_##slot != GN_SLOT_NONE)
 #define ROW(id, name, number, result, a, b, c, widths, space, properties)  \
@@ -15,17 +14,21 @@
 
 const gn_op_info gn_ops[GN_OP_COUNT] = {GN_OPS(ROW)};
 
-/* Every name starts with a small letter, which makes the first test a quick way out. */
-static bool is_named(const char *known, const char *name, size_t length)
-{
-   return length > 0 && known[0] == (name[0] | ('a' - 'A')) &&
-          strncasecmp(known, name, length) == 0 && strlen(known) == length;
-}
+/* Padded with zeros, to be compared whole. Few share their second letter. */
+typedef char spelling[16];
+#define SPELLING(id, name, number, ...) [number] = name,
+static const spelling spellings[GN_OP_COUNT] = {GN_OPS(SPELLING)};
 
 gn_op gn_op_named(const char *name, size_t length)
 {
+   spelling wanted = "";
+   if (length >= sizeof(wanted))
+      return GN_OP_COUNT;
+   for (size_t i = 0; i < length; i++)
+      wanted[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
    gn_op op = 0;
-   while (op < GN_OP_COUNT && !is_named(gn_ops[op].name, name, length))
+   while (op < GN_OP_COUNT &&
+          (spellings[op][1] != wanted[1] || memcmp(spellings[op], wanted, sizeof(wanted)) != 0))
       op++;
    return op;
 }

@@ -1,6 +1,5 @@
 #include "fuzz/oracles/determinism.h"
 
-#include "fuzz/oracles/portrait.h"
 #include "ir/memory/heap.h"
 
 typedef struct {
@@ -27,10 +26,10 @@ static void repeat_and_compare(gn_context *scratch, void *data)
                    part);
 }
 
-void gn_check_determinism(gn_subject twin, gn_step step, const gn_shader *shader,
+void gn_check_determinism(gn_subject twin, gn_step step, gn_portrait program,
                           const gn_product *product, gn_context *scratch)
 {
-   second_run run = {&twin, step, gn_portray(shader, scratch), product->output};
+   second_run run = {&twin, step, program, product->output};
    gn_heap_probe *probe = gn_heap_probe_of(scratch);
    uint8_t usual_fill = probe->fill;
    gn_error error;

@@ -2,10 +2,11 @@
  * a copy leaves behind, such as garbage, cached analyses, indices and the order of uses. */
 #pragma once
 
+#include "fuzz/oracles/portrait.h"
 #include "fuzz/step.h"
 
-/* `twin` is a copy from before the step that made `shader` and `product`. This takes the step on
+/* `twin` is a copy from before the step that made `program` and `product`. This takes the step on
  * it, with another fill in unset memory and with addresses in the opposite order, and compares.
  * Fails with a rule named "determinism/...". */
-void gn_check_determinism(gn_subject twin, gn_step step, const gn_shader *shader,
+void gn_check_determinism(gn_subject twin, gn_step step, gn_portrait program,
                           const gn_product *product, gn_context *scratch);

@@ -14,24 +14,27 @@ static bool is_part_of(const void *node, const gn_shader *shader)
    return node != NULL;
 }
 
-static void keep_out(const gn_shader *from, const gn_shader *to, const char *whose,
-                     gn_context *scratch)
-{
-   gn_links links = gn_find_links(scratch, gn_take_inventory(scratch, from));
+typedef struct {
+   const gn_shader *shader;
+   const char *name;
+} other_side;
 
-   gn_foreach(link, &links) {
-      if (!is_part_of(link->target, to))
-         continue;
-      gn_kind kind = gn_kind_of(link->target);
-      gn_blame_node(link->target);
-      gn_fail_rule(scratch, rules[kind], "the %s's %s (owner: %s) is pointed to by %s in the other",
-                   whose, gn_kind_name(kind), gn_kind_name(gn_kind_of(gn_owner_of(link->target))),
-                   gn_describe_source(link).text);
-   }
+static void keep_out(const gn_link *link, void *data)
+{
+   const other_side *other = data;
+
+   if (!is_part_of(link->target, other->shader))
+      return;
+   gn_kind kind = gn_kind_of(link->target);
+   gn_blame_node(link->target);
+   gn_fail_rule(other->shader, rules[kind],
+                "the %s's %s (owner: %s) is pointed to by %s in the other", other->name,
+                gn_kind_name(kind), gn_kind_name(gn_kind_of(gn_owner_of(link->target))),
+                gn_describe_source(link).text);
 }
 
 void gn_check_independence(const gn_shader *source, const gn_shader *copy, gn_context *scratch)
 {
-   keep_out(copy, source, "source", scratch);
-   keep_out(source, copy, "copy", scratch);
+   gn_visit_links(gn_take_inventory(scratch, copy), keep_out, &(other_side){source, "source"});
+   gn_visit_links(gn_take_inventory(scratch, source), keep_out, &(other_side){copy, "copy"});
 }

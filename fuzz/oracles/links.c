@@ -29,7 +29,7 @@ static const span data_in[GN_KIND_COUNT] = {
    [GN_KIND_INFO] = FIELDS(gn_info, buffer_count, usage),
    [GN_KIND_FUNCTION] = FIELDS(gn_function, locals.count, result),
    [GN_KIND_BLOCK] = FIELDS(gn_block, index, hint),
-   [GN_KIND_INSTR] = FIELDS(gn_instr, index, type),
+   [GN_KIND_INSTR] = ALL_FROM(offsetof(gn_instr, index)), /* but for its operands */
    [GN_KIND_VARIABLE] = FIELDS(gn_variable, lengths, shared),
    [GN_KIND_INITIALIZER] = FIELDS(gn_initializer, count, value),
    [GN_KIND_FORMAT] = FIELDS(gn_print_format, argument_count, argument_count),
@@ -51,38 +51,53 @@ static const gn_instr *as_instr(const gn_owned_node *item)
    return item->kind == GN_KIND_INSTR || item->kind == GN_KIND_CONSTANT ? item->node : NULL;
 }
 
-static bool is_data(gn_kind kind, size_t offset)
-{
-   if (kind == GN_KIND_INSTR && offset >= offsetof(gn_instr, operands))
-      return (offset - offsetof(gn_instr, operands)) % sizeof(gn_use) == offsetof(gn_use, position);
-   return offset >= data_in[kind].begin && offset < data_in[kind].end;
-}
+typedef struct {
+   gn_link_visitor *visit;
+   void *data;
+   gn_link link;
+} scanner;
 
-static void scan(void *owner, gn_links *links, const gn_owned_node *holder)
+static inline void scan(scanner *s, uint32_t begin, uint32_t end)
 {
-   const char *node = holder->node;
-   span data = data_in[holder->kind];
-   uint32_t size = data.end == UINT32_MAX ? data.begin : holder->size;
+   const char *node = s->link.holder->node;
 
-   for (uint32_t offset = 0; offset + sizeof(uintptr_t) <= size; offset += sizeof(uintptr_t)) {
-      if (is_data(holder->kind, offset))
-         continue;
+   for (uint32_t offset = begin; offset + sizeof(uintptr_t) <= end; offset += sizeof(uintptr_t)) {
       uintptr_t word = *(const uintptr_t *)(node + offset);
-      if (word >= LOWEST_ADDRESS && word - (uintptr_t)node > holder->size)
-         gn_push(owner, links, (gn_link){holder, gn_heap_find(node, word), offset});
+      if (word < LOWEST_ADDRESS || word - (uintptr_t)node <= s->link.holder->size)
+         continue;
+      const void *target = gn_heap_find(node, word);
+      if (target && target == s->link.target)
+         continue;
+      s->link.target = target;
+      s->link.offset = offset;
+      s->visit(&s->link, s->data);
    }
 }
 
-gn_links gn_find_links(void *owner, const gn_inventory *inventory)
+static void scan_node(scanner *s, const gn_owned_node *holder)
 {
-   gn_links links = {0};
+   span data = data_in[holder->kind];
+   uint32_t size = holder->size;
+
+   s->link = (gn_link){.holder = holder};
+   scan(s, 0, GN_MIN(data.begin, size));
+   if (holder->kind == GN_KIND_INSTR) {
+      for (uint32_t use = offsetof(gn_instr, operands); use < size; use += sizeof(gn_use))
+         scan(s, use, use + offsetof(gn_use, position));
+   } else if (data.end < size) {
+      scan(s, (data.end + sizeof(uintptr_t) - 1) & ~(sizeof(uintptr_t) - 1), size);
+   }
+}
+
+void gn_visit_links(const gn_inventory *inventory, gn_link_visitor *visit, void *data)
+{
+   scanner s = {.visit = visit, .data = data};
 
    for (const gn_owned_node *at = inventory->items; at < inventory->items + inventory->count;
         at++) {
       if (!as_instr(at) || as_instr(at)->block)
-         scan(owner, &links, at);
+         scan_node(&s, at);
    }
-   return links;
 }
 
 gn_link_source gn_describe_source(const gn_link *link)

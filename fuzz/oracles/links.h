@@ -9,11 +9,12 @@ typedef struct {
    uint32_t offset;    /* in the holder */
 } gn_link;
 
-typedef GN_VECTOR(gn_link) gn_links;
+typedef void gn_link_visitor(const gn_link *link, void *data);
 
-/* Every pointer from one of the inventory's nodes to outside that node, but for those of removed
- * instructions. The heap must be a checked one. `owner` owns the items. */
-gn_links gn_find_links(void *owner, const gn_inventory *inventory);
+/* Visits every pointer from one of the inventory's nodes to outside that node, but for those of
+ * removed instructions, and those that lead where the one before did. The heap must be a checked
+ * one. */
+void gn_visit_links(const gn_inventory *inventory, gn_link_visitor *visit, void *data);
 
 typedef struct {
    char text[64];

@@ -3,6 +3,7 @@
  */
 #include "fuzz/oracles/ownership.h"
 
+#include "fuzz/oracles/pointer_audit.h"
 #include "ir/memory/heap.h"
 
 #define RULE_FOR_KIND(id, name) "ownership/" name,
@@ -61,15 +62,33 @@ static bool is_proper(const gn_shader *shader, const void *holder, const void *t
    return owner == holder || (target == shader && gn_owner_of(holder) == shader);
 }
 
-void gn_audit_owners(const gn_shader *shader, const gn_links *links)
+typedef struct {
+   const gn_shader *shader;
+   const gn_inventory *earlier;
+   gn_link improper; /* the first */
+} audit;
+
+static void audit_link(const gn_link *link, void *data)
 {
-   gn_foreach(link, links) {
-      if (is_proper(shader, link->holder->node, link->target))
-         continue;
-      gn_kind kind = gn_kind_of(link->target);
-      gn_blame_node(link->target);
-      gn_fail_rule(shader, rules[kind], "the %s pointed to by %s, has the wrong owner (owner: %s)",
-                   gn_kind_name(kind), gn_describe_source(link).text,
-                   gn_kind_name(gn_kind_of(gn_owner_of(link->target))));
-   }
+   audit *a = data;
+
+   gn_audit_pointer(link, a->earlier);
+   if (!a->improper.holder && !is_proper(a->shader, link->holder->node, link->target))
+      a->improper = *link;
+}
+
+void gn_audit_links(const gn_shader *shader, const gn_inventory *inventory,
+                    const gn_inventory *earlier)
+{
+   audit a = {.shader = shader, .earlier = earlier};
+
+   gn_visit_links(inventory, audit_link, &a);
+   if (!a.improper.holder)
+      return;
+   const void *target = a.improper.target;
+   gn_kind kind = gn_kind_of(target);
+   gn_blame_node(target);
+   gn_fail_rule(shader, rules[kind], "the %s pointed to by %s, has the wrong owner (owner: %s)",
+                gn_kind_name(kind), gn_describe_source(&a.improper).text,
+                gn_kind_name(gn_kind_of(gn_owner_of(target))));
 }

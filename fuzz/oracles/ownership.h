@@ -8,5 +8,7 @@
 
 /* The kind of each owner, in a shader's inventory. */
 void gn_audit_owner_kinds(const gn_inventory *inventory);
-/* That it is also the right one of its kind. `links` must have passed the pointer audit. */
-void gn_audit_owners(const gn_shader *shader, const gn_links *links);
+/* That it is also the right one of its kind. The same scan makes the pointer audit, whose findings
+ * come first; `earlier` is for that. */
+void gn_audit_links(const gn_shader *shader, const gn_inventory *inventory,
+                    const gn_inventory *earlier);

@@ -16,20 +16,16 @@ static gn_kind owner_kind_of(const void *freed, const gn_inventory *earlier)
    return gn_kind_of(gn_owner_of(freed));
 }
 
-void gn_audit_pointers(const gn_links *links, const gn_inventory *earlier)
+void gn_audit_pointer(const gn_link *link, const gn_inventory *earlier)
 {
-   gn_foreach(link, links) {
-      if (!link->target)
-         gn_fail_rule(link->holder->node, "pointer-audit/foreign",
-                      "memory that is not a node is pointed to by %s",
-                      gn_describe_source(link).text);
-      if (!gn_is_freed(link->target))
-         continue;
-      gn_kind kind = gn_kind_of(link->target);
-      gn_blame_node(link->target);
-      gn_fail_rule(link->holder->node, rules[kind],
-                   "a freed %s (owner: %s) is still pointed to by %s", gn_kind_name(kind),
-                   gn_kind_name(owner_kind_of(link->target, earlier)),
-                   gn_describe_source(link).text);
-   }
+   if (!link->target)
+      gn_fail_rule(link->holder->node, "pointer-audit/foreign",
+                   "memory that is not a node is pointed to by %s", gn_describe_source(link).text);
+   if (!gn_is_freed(link->target))
+      return;
+   gn_kind kind = gn_kind_of(link->target);
+   gn_blame_node(link->target);
+   gn_fail_rule(link->holder->node, rules[kind], "a freed %s (owner: %s) is still pointed to by %s",
+                gn_kind_name(kind), gn_kind_name(owner_kind_of(link->target, earlier)),
+                gn_describe_source(link).text);
 }

@@ -3,6 +3,6 @@
 
 #include "fuzz/oracles/links.h"
 
-/* `links` are the shader's. `earlier` was taken before the nodes were freed, and tells who owned
- * them. Fails with a rule named "pointer-audit/...". */
-void gn_audit_pointers(const gn_links *links, const gn_inventory *earlier);
+/* `earlier` was taken before the nodes were freed, and tells who owned them. Fails with a rule
+ * named "pointer-audit/...". */
+void gn_audit_pointer(const gn_link *link, const gn_inventory *earlier);

@@ -46,8 +46,8 @@ static void portray_instr(gn_portrait *portrait, const gn_instr *instr, const ui
    uint64_t *hash = &portrait->instructions;
    uint64_t flags = (uint64_t)instr->variant << 1 | instr->exact;
 
-   mix(hash, (uint64_t)instr->immediate << 32 | type_code(instr->type) << 16 | flags << 8 |
-                instr->op);
+   mix(hash,
+       (uint64_t)instr->immediate << 32 | type_code(instr->type) << 16 | flags << 8 | instr->op);
    if (instr->name) {
       mix(&portrait->names, places[instr->index]);
       mix_text(&portrait->names, instr->name);

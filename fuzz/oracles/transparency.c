@@ -6,9 +6,9 @@ bool gn_is_transparent(gn_step step)
    return !pass || pass == &gn_pass_sweep;
 }
 
-void gn_check_transparency(gn_portrait before, const gn_shader *shader, gn_context *scratch)
+void gn_check_transparency(gn_portrait before, gn_portrait after, gn_context *scratch)
 {
-   const char *part = gn_differing_part(before, gn_portray(shader, scratch));
+   const char *part = gn_differing_part(before, after);
 
    if (part)
       gn_fail_rule(scratch, "transparency/changed", "the program's %s are not what they were",

@@ -7,4 +7,4 @@
 bool gn_is_transparent(gn_step step);
 
 /* Fails with the rule "transparency/changed". */
-void gn_check_transparency(gn_portrait before, const gn_shader *shader, gn_context *scratch);
+void gn_check_transparency(gn_portrait before, gn_portrait after, gn_context *scratch);

@@ -28,7 +28,17 @@ typedef struct {
 
 /* ---- Control flow ---- */
 
-static gn_graph *graph_of(gn_sketch_function *function, gn_context *scratch)
+static bool has_edges(const gn_graph *graph, uint32_t block_count, const uint32_t *first_edge,
+                      const uint32_t *targets)
+{
+   return graph && graph->block_count == block_count &&
+          !memcmp(graph->first_edge, first_edge, (block_count + 1) * sizeof(uint32_t)) &&
+          (!graph->edge_count ||
+           !memcmp(graph->target, targets, graph->edge_count * sizeof(uint32_t)));
+}
+
+/* Most edits leave the edges alone, and then the old graph stays. */
+static void settle_graph(gn_sketch_function *function, gn_context *scratch)
 {
    uint32_t count = function->blocks.count;
    for (uint32_t i = 0; i < count; i++)
@@ -46,17 +56,19 @@ static gn_graph *graph_of(gn_sketch_function *function, gn_context *scratch)
       }
       first_edge[block->index + 1] = targets.count;
    }
-   return gn_graph_create(function, count, first_edge, targets.items);
+   if (has_edges(function->graph, count, first_edge, targets.items))
+      return;
+   gn_free(function->graph);
+   gn_free(function->dominance);
+   function->graph = gn_graph_create(function, count, first_edge, targets.items);
+   function->dominance = gn_dominance_create(function, function->graph);
 }
 
 static bool implies(const gn_outline *outline, const gn_graph *graph, gn_context *scratch)
 {
    gn_outline_fault fault;
-   const gn_graph *implied = gn_outline_graph(scratch, outline, &fault);
-   return implied && implied->block_count == graph->block_count &&
-          !memcmp(implied->first_edge, graph->first_edge,
-                  (graph->block_count + 1) * sizeof(uint32_t)) &&
-          !memcmp(implied->target, graph->target, graph->edge_count * sizeof(uint32_t));
+   return has_edges(gn_outline_graph(scratch, outline, &fault), graph->block_count,
+                    graph->first_edge, graph->target);
 }
 
 void gn_sketch_settle_flow(gn_sketch_function *function)
@@ -64,10 +76,7 @@ void gn_sketch_settle_flow(gn_sketch_function *function)
    gn_context *scratch = gn_context_create(function);
    if (function->blocks.count == 0)
       gn_sketch_add_block(function);
-   gn_free(function->graph);
-   gn_free(function->dominance);
-   function->graph = graph_of(function, scratch);
-   function->dominance = gn_dominance_create(function, function->graph);
+   settle_graph(function, scratch);
    if (function->outline && !implies(function->outline, function->graph, scratch))
       function->outline = NULL;
    gn_free(scratch);

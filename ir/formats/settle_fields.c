@@ -82,7 +82,8 @@ static bool settle_reference(gn_sketch_function *function, gn_sketch_instr *inst
    uint32_t count = gn_sketch_space_size(function, space) - first;
    if (count == 0)
       return false;
-   instr->immediate = first + (instr->immediate - first) % count;
+   if (instr->immediate - first >= count)
+      instr->immediate = first + (instr->immediate - first) % count;
 
    const gn_sketch_variables *variables = gn_sketch_variables_in(function, space);
    if (variables)

@@ -145,9 +145,13 @@ GN_TOUCHES_HEADERS static void fill_slot(const gn_heap *heap, gn_node *node, uin
       memset(node + 1, byte, node->size);
       return;
    }
+   typedef uint64_t two_words __attribute__((vector_size(16), aligned(GN_WORD_BYTES)));
+   uint64_t word = gn_in_every_byte(byte);
    volatile uint64_t *at = (uint64_t *)(node + 1), *end = at + gn_words_for(node->size);
-   while (at < end)
-      *at++ = gn_in_every_byte(byte);
+   for (; at + 1 < end; at += 2)
+      *(volatile two_words *)at = (two_words){word, word};
+   if (at < end)
+      *at = word;
 }
 
 GN_TOUCHES_HEADERS gn_node *gn_slot_create(gn_heap *heap, size_t size, gn_contents contents)
