@@ -72,11 +72,15 @@ static void do_job(gn_context *scratch, void *data)
       work->verdict = gn_run_case(scratch, loaded.fuzz_case, &options);
 }
 
-/* Each case has a heap of its own, so that whatever stays allocated is its doing. */
-static void serve(job *work)
+static size_t bytes_outside(const gn_context *heap)
 {
-   size_t allocated = __sanitizer_get_current_allocated_bytes();
-   gn_context *heap = gn_heap_create(GN_HEAP_CHECKED);
+   return __sanitizer_get_current_allocated_bytes() - gn_heap_reserved_bytes(heap);
+}
+
+/* The heap serves case after case, since new pages would cost as much as all the oracles. */
+static void serve(gn_context *heap, job *work)
+{
+   size_t allocated = bytes_outside(heap);
    gn_error error;
    if (!gn_try(heap, do_job, work, &error)) {
       bool broken = error.failure == GN_BROKEN_RULE;
@@ -84,8 +88,8 @@ static void serve(job *work)
       work->verdict.finding =
          gn_make_finding(LOADING_STEP, broken ? error.rule : "limit/input", error.message);
    }
-   gn_heap_destroy(heap);
-   if (!work->request.print && __sanitizer_get_current_allocated_bytes() > allocated &&
+   gn_heap_reset(heap);
+   if (!work->request.print && bytes_outside(heap) > allocated &&
        __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check())
       _exit(EXIT_FAILURE);
 }
@@ -99,15 +103,17 @@ int main(void)
       return EXIT_FAILURE;
    }
 
+   gn_context *heap = gn_heap_create(GN_HEAP_CHECKED);
    for (worker_request request; receive_all(WORKER_SOCKET, &request, sizeof(request));) {
       char *input = malloc(request.size);
       if (!receive_all(WORKER_SOCKET, input, request.size))
          _exit(EXIT_FAILURE);
       job work = {.request = request, .input = input, .progress = progress};
       record_step(LOADING_STEP, NULL, progress);
-      serve(&work);
+      serve(heap, &work);
       free(input);
       send_all(WORKER_SOCKET, &work.verdict, sizeof(work.verdict));
    }
+   gn_heap_destroy(heap);
    return EXIT_SUCCESS;
 }

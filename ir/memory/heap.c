@@ -89,7 +89,8 @@ static gn_chunk *create_chunk(gn_heap *heap, size_t size)
 static void start_next_pool(gn_heap *heap)
 {
    gn_chunk **link = heap->pool ? &heap->pool->next : &heap->first_pool;
-   if (!*link) {
+   bool is_new = !*link;
+   if (is_new) {
       size_t size = heap->pool ? 2 * heap->pool->size : FIRST_POOL_BYTES;
       *link = create_chunk(heap, GN_MIN(size, LARGEST_POOL_BYTES));
    }
@@ -100,7 +101,9 @@ static void start_next_pool(gn_heap *heap)
       size_t map_bytes = gn_words_for(pool->size) / MAP_BITS * sizeof(uint64_t);
       pool->starts = memset(heap->unused, 0, map_bytes);
       heap->unused += map_bytes;
-      gn_poison(heap, heap->unused, (size_t)(heap->pool_end - heap->unused));
+      /* In a pool that has served before, each slot was poisoned as it was freed. */
+      if (is_new)
+         gn_poison(heap, heap->unused, (size_t)(heap->pool_end - heap->unused));
    }
 }
 
@@ -256,6 +259,15 @@ void gn_heap_destroy(gn_context *heap)
 size_t gn_heap_live_nodes(const void *node)
 {
    return gn_heap_of(gn_node_of(node))->live_nodes;
+}
+
+size_t gn_heap_reserved_bytes(const gn_context *root)
+{
+   const gn_heap *heap = (const gn_heap *)root;
+   size_t bytes = heap->chunk_capacity * sizeof(gn_chunk *);
+   for (const gn_chunk *pool = heap->first_pool; pool; pool = pool->next)
+      bytes += pool->size;
+   return bytes;
 }
 
 gn_heap_probe *gn_heap_probe_of(const void *node)

@@ -25,6 +25,8 @@ void gn_heap_reset(gn_context *heap);
 
 /* How many nodes are allocated in the heap that `node` belongs to, the heap itself aside. */
 size_t gn_heap_live_nodes(const void *node);
+/* What a heap that was just reset holds from malloc, beyond what it held when it was new. */
+size_t gn_heap_reserved_bytes(const gn_context *root);
 
 /* The node, live or freed, whose bytes hold `address`, in the checked heap that `node` belongs
  * to. NULL if there is none. */
