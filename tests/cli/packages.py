@@ -72,15 +72,16 @@ class Packages(CommandTest):
         self.run_script("build", status=2)
         self.assertEqual(self.calls(), [])
 
-    def test_ruff_is_named_or_installed_once_or_taken_from_the_path(self):
+    def test_linters_are_named_or_installed_once_or_taken_from_the_path(self):
         self.assertIn("install ruff", self.run_script("lint", status=2).stderr)
         self.mock("packaged", "echo installed")
         self.mock("micromamba",
-                  'echo "$*" >> calls; mkdir -p "$4/bin"; cp bin/packaged "$4/bin/ruff"')
+                  'echo "$*" >> calls; mkdir -p "$4/bin"\n'
+                  'for name in ruff actionlint; do cp bin/packaged "$4/bin/$name"; done')
         for _ in range(2):
             self.assertEqual(self.run_script("lint").stdout, "installed\n")
         tools = self.folder.resolve() / "build/tools"
-        self.assertEqual(self.calls(), [f"create -y -p {tools} -c conda-forge ruff"])
+        self.assertEqual(self.calls(), [f"create -y -p {tools} -c conda-forge ruff actionlint"])
         self.mock("ruff", "echo own")
         self.assertEqual(self.run_script("lint").stdout, "own\n")
 
