@@ -3,7 +3,8 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'libdir=lib',
+                    'pkgconfig.relocatable=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -13,13 +14,19 @@ root = include_directories('.')
 libm = cc.find_library('m')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 
+home = get_option('libexecdir') / 'gnarl'
 engine = get_option('engine')
+engine_library = get_option('engine_library').split()
 with_coverage = []
 without_coverage = []
 unsanitized = []
-if engine != 'none'
+if engine_library != []
+  add_languages('cpp', native: false)
+elif engine != 'none'
   assert(get_option('b_sanitize') != 'none', 'An engine needs -Db_sanitize, or it sees no fault')
   add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+endif
+if engine != 'none'
   # MemorySanitizer must see every write.
   unsanitized = ['-fno-sanitize=address,undefined']
 endif
@@ -27,6 +34,7 @@ if engine == 'libfuzzer'
   # Only libFuzzer's own byte mutation could use traced comparisons, and they are slow.
   with_coverage = ['-fsanitize=fuzzer-no-link',
                    '-fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls']
+  without_coverage = engine_library != [] ? ['-fno-sanitize=fuzzer-no-link'] : []
 elif engine == 'afl'
   assert(cc.get_define('__AFL_COMPILER') != '', '-Dengine=afl needs CC=afl-clang-fast')
   without_coverage = ['--afl-noopt']
@@ -85,7 +93,7 @@ subdir('cli')
 version = '-DGNARL_VERSION="@0@"'.format(meson.project_version())
 programs = engine_programs
 if engine == 'none'
-  gnarl = executable('gnarl', cli_sources, c_args: version,
+  gnarl = executable('gnarl', cli_sources, c_args: version, install: true, install_dir: home,
                      dependencies: [gnarl_dep, dependency('jansson')])
   programs += gnarl
   # Where cli/system/layout.h says.
@@ -93,14 +101,17 @@ if engine == 'none'
               meson.current_build_dir() / 'seeds', check: true)
 elif engine == 'libfuzzer'
   sanitizer = '-DGNARL_SANITIZER="@0@"'.format(get_option('b_sanitize').replace(',', '-'))
-  programs += executable('gnarl-worker', worker_sources, c_args: [version, sanitizer],
-                         link_whole: sanitized_readers, dependencies: gnarl_dep)
+  worker = executable('gnarl-worker', worker_sources, c_args: [version, sanitizer],
+                      link_whole: sanitized_readers, dependencies: gnarl_dep)
+  programs += worker
 endif
 alias_target('programs', programs)
+alias_target('engine-programs', engine_programs)
 
-if engine != 'afl'
+subdir('packaging')
+if get_option('tests') and engine != 'afl'
   subdir('tests')
 endif
-if engine == 'none'
+if get_option('tests') and engine == 'none'
   subdir('bench')
 endif
