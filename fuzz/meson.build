@@ -52,6 +52,7 @@ fuzz_checker_sources = files(
   'oracles/ownership.c',
   'oracles/pointer_audit.c',
   'oracles/portrait.c',
+  'oracles/promises.c',
   'oracles/proof/routing.c',
   'oracles/proof/travellers.c',
   'oracles/scratch.c',

@@ -19,6 +19,7 @@
 #include "fuzz/oracles/liveness.h"
 #include "fuzz/oracles/loops.h"
 #include "fuzz/oracles/ownership.h"
+#include "fuzz/oracles/promises.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
 #include "fuzz/oracles/starvation.h"
@@ -226,6 +227,9 @@ static void look_after(runner *run, const turn *t, size_t others_before)
       gn_check_determinism(t->twin, t->step, run->portrait, &t->product, t->scratch);
    if (t->failure)
       gn_check_starvation(t->unchanged, t->step, *t->failure, t->allocations, t->scratch);
+   gn_check_promise(gn_step_pass(t->step.number), shader, t->scratch);
+   if (t->product.claims_no_change)
+      gn_check_no_change(gn_differing_part(before, run->portrait), t->scratch);
 }
 
 static void run_step(runner *run, gn_step step, const gn_step *failure)

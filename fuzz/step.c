@@ -25,7 +25,7 @@ gn_subject gn_subject_create(void *owner, const gn_shader *shader)
    return (gn_subject){.home = home, .shader = copy, .front_end_info = info};
 }
 
-static void run_proven_pass(gn_subject *subject, const gn_pass *pass, gn_context *scratch)
+static bool run_proven_pass(gn_subject *subject, const gn_pass *pass, gn_context *scratch)
 {
    gn_shader *shader = subject->shader;
    uint32_t count = shader->function_count;
@@ -33,10 +33,11 @@ static void run_proven_pass(gn_subject *subject, const gn_pass *pass, gn_context
 
    for (uint32_t i = 0; i < count; i++)
       proofs[i] = gn_edge_proof_begin(scratch, shader->functions[i]);
-   gn_run_pass(pass, shader, subject->home);
+   bool changed = gn_run_pass(pass, shader, subject->home);
    gn_validate(shader, scratch, NULL);
    for (uint32_t i = 0; i < count; i++)
       gn_edge_proof_finish(proofs[i]);
+   return changed;
 }
 
 static void lend_info(gn_subject *subject)
@@ -46,16 +47,15 @@ static void lend_info(gn_subject *subject)
    gn_shader_borrow_info(subject->shader, subject->front_end_info);
 }
 
-static void run_pass(gn_subject *subject, const gn_pass *pass, gn_context *scratch)
+static bool run_pass(gn_subject *subject, const gn_pass *pass, gn_context *scratch)
 {
    /* A copy has a record of its own, in which the front end would not see what a pass writes. */
    if (subject->lends_info && !subject->shader->borrows_info)
       lend_info(subject);
    if (subject->proves_edges &&
        (pass == &gn_pass_structurize || pass == &gn_pass_structurize_dispatch))
-      run_proven_pass(subject, pass, scratch);
-   else
-      gn_run_pass(pass, subject->shader, subject->home);
+      return run_proven_pass(subject, pass, scratch);
+   return gn_run_pass(pass, subject->shader, subject->home);
 }
 
 static gn_product compile(const gn_subject *subject, uint32_t register_limit, gn_context *scratch)
@@ -85,7 +85,9 @@ static gn_product copy(gn_subject *subject, uint32_t way, gn_context *scratch)
 
 gn_product gn_take_step(gn_subject *subject, gn_step step, gn_context *scratch)
 {
-   if (gn_step_pass(step.number) == &gn_pass_repair_ssa && step.option) {
+   bool strays = gn_step_pass(step.number) == &gn_pass_repair_ssa && step.option;
+
+   if (strays) {
       gn_foreach_function(function, subject->shader)
          gn_add_stray_edges(function, step.option, scratch);
    }
@@ -94,8 +96,9 @@ gn_product gn_take_step(gn_subject *subject, gn_step step, gn_context *scratch)
    case GN_STEP_CLONE:
    case GN_STEP_TEXT:
    case GN_STEP_BINARY: return copy(subject, step.number, scratch);
-   case GN_STEP_BORROW_INFO: lend_info(subject); break;
-   default: run_pass(subject, gn_step_pass(step.number), scratch); break;
+   case GN_STEP_BORROW_INFO: lend_info(subject); return (gn_product){0};
+   default: break;
    }
-   return (gn_product){0};
+   bool changed = run_pass(subject, gn_step_pass(step.number), scratch);
+   return (gn_product){.claims_no_change = !changed && !strays};
 }

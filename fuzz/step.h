@@ -16,10 +16,11 @@ typedef struct {
 
 /* What a step made. All but `source` belongs to the step's scratch context. */
 typedef struct {
-   gn_span output;      /* the text, binary form or machine code that it wrote, if any */
-   gn_shader *source;   /* the shader that a copy replaced, for the caller to free; or NULL */
-   gn_program *program; /* of midgard, */
-   gn_intent *intent;   /* with this */
+   gn_span output;        /* the text, binary form or machine code that it wrote, if any */
+   gn_shader *source;     /* the shader that a copy replaced, for the caller to free; or NULL */
+   gn_program *program;   /* of midgard, */
+   gn_intent *intent;     /* with this */
+   bool claims_no_change; /* a pass returned false */
 } gn_product;
 
 /* With a copy of a valid shader. `owner` owns all its parts. */

@@ -45,13 +45,15 @@
 typedef void fault(gn_shader *shader, gn_context *scratch);
 
 static const gn_pass *faulty_pass;
-static fault *planted;
+static fault *planted; /* NULL to leave the pass out */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes the names. */
 bool __real_gn_run_pass(const gn_pass *pass, gn_shader *shader, gn_context *scratch);
 
 bool __wrap_gn_run_pass(const gn_pass *pass, gn_shader *shader, gn_context *scratch)
 {
+   if (pass == faulty_pass && !planted)
+      return false;
    bool progress = __real_gn_run_pass(pass, shader, scratch);
 
    if (pass == faulty_pass) {
@@ -273,6 +275,7 @@ static void each_oracle_fires(void **state)
       {forget_store, "gather-info", "usage/buffers-written", "has 0x0, and the code 0x1"},
       {stop_borrowing, "borrow-info clone gather-info", "usage/buffers-written", "has 0x0"},
       {rename_value, "sweep", "transparency/changed", "names"},
+      {rename_value, "dce", "promise/no-change", "names"},
       {widen_loop, "dce", "loops/members", "block 2"},
       {lose_loop, "dce", "loops/header", "block 1"},
       {nest_loop, "dce", "loops/parent", "block 1"},
@@ -290,6 +293,23 @@ static void each_oracle_fires(void **state)
    for (size_t i = 0; i < GN_COUNT_OF(faults); i++)
       assert_found(*state, faults[i].schedule, WHOLE, faults[i].apply, faults[i].rule,
                    faults[i].words);
+}
+
+static void a_pass_that_does_nothing_breaks_its_promise(void **state)
+{
+   const char *program = "shader s\nbuffers 1\nfunction main {\n register r0 i32\n"
+                         "b0:\n %zero = const i32 0\n %unused = read i32 r0\n jump b1\n"
+                         "b1:\n %n = phi i32 b0: %zero, b1: %next\n %next = load i32 buffer0, %n\n"
+                         " %more = ine bool %next, %zero\n branch %more, b1, b2\n"
+                         "b2:\n branch %more, b3, b4\nb3:\n return\nb4:\n return\n}\n"
+                         "function other {\nb0:\n return\n}\ninput\nbuffer 0 size 1:\n";
+
+   assert_found(*state, "dce", program, NULL, "promise/dead-code", "main");
+   assert_found(*state, "to-ssa", program, NULL, "promise/register", "main");
+   assert_found(*state, "from-ssa", program, NULL, "promise/phi", "main");
+   assert_found(*state, "inline", program, NULL, "promise/function", "other");
+   assert_found(*state, "lower-returns", program, NULL, "promise/return", "main");
+   assert_found(*state, "loop-closed-ssa", program, NULL, "promise/open-loop", "main");
 }
 
 static void every_allocation_of_every_step_may_fail(void **state)
@@ -365,6 +385,7 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(each_oracle_fires),
+      heap_test(a_pass_that_does_nothing_breaks_its_promise),
       heap_test(every_allocation_of_every_step_may_fail),
       heap_test(settings_and_uniforms_survive_printing),
       heap_test(inexact_rules_may_change_only_what_is_rounded),
