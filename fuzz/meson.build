@@ -55,6 +55,7 @@ fuzz_checker_sources = files(
   'oracles/promises.c',
   'oracles/proof/routing.c',
   'oracles/proof/travellers.c',
+  'oracles/scaling.c',
   'oracles/scratch.c',
   'oracles/simulation.c',
   'oracles/starvation.c',

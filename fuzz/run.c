@@ -20,6 +20,7 @@
 #include "fuzz/oracles/loops.h"
 #include "fuzz/oracles/ownership.h"
 #include "fuzz/oracles/promises.h"
+#include "fuzz/oracles/scaling.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
 #include "fuzz/oracles/starvation.h"
@@ -49,6 +50,7 @@ typedef struct {
    gn_subject subject;
    GN_VECTOR(gn_reference) references;
    gn_inventory *inventory; /* of the shader, after the last step */
+   gn_miniature *miniature; /* or NULL */
    gn_portrait portrait;    /* likewise */
 } runner;
 
@@ -63,7 +65,7 @@ typedef struct {
    gn_subject twin;        /* a copy, if thorough */
    gn_shader *unchanged;   /* with `failure` */
    gn_product product;
-   uint64_t allocations;
+   gn_cost cost;
 } turn;
 
 static void announce(runner *run, const char *step)
@@ -71,6 +73,12 @@ static void announce(runner *run, const char *step)
    run->step = step;
    if (run->options->on_step)
       run->options->on_step(step, run->subject.shader, run->options->data);
+}
+
+static void announce_work(const runner *run, const char *step, uint64_t size)
+{
+   if (run->options->on_work)
+      run->options->on_work(step, size);
 }
 
 /* ---- Ownership ---- */
@@ -191,8 +199,10 @@ static void take_step(runner *run, turn *t)
 {
    gn_budget budget = gn_open_budget(run->subject.shader, run->inventory->bytes, t->scratch);
 
+   announce_work(run, run->step, budget.input_size);
    t->product = gn_take_step(&run->subject, t->step, t->scratch);
-   t->allocations = gn_close_budget(&budget, t->scratch);
+   announce_work(run, NULL, 0);
+   t->cost = gn_close_budget(&budget, t->scratch);
    if (t->product.source && (run->oracles & GN_ORACLE_OWNERSHIP))
       gn_check_independence(t->product.source, run->subject.shader, t->scratch);
    gn_free(t->product.source);
@@ -226,7 +236,9 @@ static void look_after(runner *run, const turn *t, size_t others_before)
    if (run->thorough)
       gn_check_determinism(t->twin, t->step, run->portrait, &t->product, t->scratch);
    if (t->failure)
-      gn_check_starvation(t->unchanged, t->step, *t->failure, t->allocations, t->scratch);
+      gn_check_starvation(t->unchanged, t->step, *t->failure, t->cost.allocations, t->scratch);
+   if (run->miniature)
+      gn_check_scaling(run->miniature, t->step, t->cost, t->scratch);
    gn_check_promise(gn_step_pass(t->step.number), shader, t->scratch);
    if (t->product.claims_no_change)
       gn_check_no_change(gn_differing_part(before, run->portrait), t->scratch);
@@ -278,6 +290,7 @@ static void start(runner *run)
       run->verdict.no_verdict += !gn_gives_verdict(reference);
    }
    run->subject = create_subject(run, run->context, original);
+   run->miniature = gn_miniature_create(run->context, run->fuzz_case, run->subject.proves_edges);
    run->inventory = gn_take_inventory(run->context, run->subject.home);
    run->verdict.shape = gn_measure_shape(run->subject.shader, scratch);
    if (!run->options->target) {
@@ -342,6 +355,7 @@ gn_verdict gn_run_case(void *owner, const gn_case *fuzz_case, const gn_run_optio
 
    if (!gn_try(owner, run_all, &run, &error))
       record_failure(&run.verdict, run.step, &error);
+   announce_work(&run, NULL, 0);
    return run.verdict;
 }
 

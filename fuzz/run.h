@@ -33,6 +33,9 @@ typedef struct {
     * program under test, which a test may damage; it is NULL at the start. */
    void (*on_step)(const char *step, gn_shader *shader, void *data);
    void *data;
+   /* If set, called as the compiler itself begins a step, with the size of its input in about
+    * instructions; and with no step once it has ended. */
+   void (*on_work)(const char *step, uint64_t size);
 } gn_run_options;
 
 /* Runs a copy of a case, which must have an input, and leaves the case as it is. `owner` is in the

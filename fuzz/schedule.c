@@ -19,6 +19,7 @@ static const char *const fixed_names[GN_FIRST_PASS_STEP] = {
    [GN_STEP_NEST] = "nest",
    [GN_STEP_STRETCH] = "stretch",
    [GN_STEP_FUEL] = "fuel",
+   [GN_STEP_ALLOCATOR] = "allocator",
 };
 
 uint32_t gn_step_number_limit(void)
@@ -63,6 +64,7 @@ uint32_t gn_step_max_option(uint32_t number)
 {
    switch (number) {
    case GN_STEP_MIDGARD: return GN_MAX_REGISTER_LIMIT;
+   case GN_STEP_ALLOCATOR:
    case GN_STEP_FAIL_ONCE:
    case GN_STEP_FAIL_FROM: return UINT16_MAX;
    case GN_STEP_REPEAT: return 1024;

@@ -23,6 +23,7 @@ enum {
    GN_STEP_NEST = 9,        /* the same, each copy inside the one before */
    GN_STEP_STRETCH = 10,    /* about that many empty blocks more */
    GN_STEP_FUEL = 11,       /* the original gets its fuel that many times more */
+   GN_STEP_ALLOCATOR = 12,  /* the program stays; the option seeds calls of the allocator */
    GN_FIRST_PASS_STEP = 16, /* pass n of the table is this step plus n */
 };
 

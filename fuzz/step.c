@@ -4,6 +4,7 @@
 
 #include "fuzz/oracles/edge_proof.h"
 #include "fuzz/stray_edges.h"
+#include "fuzz/targets/allocator.h"
 #include "ir/clone.h"
 #include "ir/formats/binary.h"
 #include "ir/validate.h"
@@ -97,6 +98,7 @@ gn_product gn_take_step(gn_subject *subject, gn_step step, gn_context *scratch)
    case GN_STEP_TEXT:
    case GN_STEP_BINARY: return copy(subject, step.number, scratch);
    case GN_STEP_BORROW_INFO: lend_info(subject); return (gn_product){0};
+   case GN_STEP_ALLOCATOR: gn_exercise_allocator(step.option, scratch); return (gn_product){0};
    default: break;
    }
    bool changed = run_pass(subject, gn_step_pass(step.number), scratch);

@@ -65,7 +65,8 @@ static void do_job(gn_context *scratch, void *data)
    if (!gn_load_next(scratch, &loader, &loaded))
       gn_fail(scratch, GN_BAD_INPUT, "the input holds no case");
 
-   gn_run_options options = {gn_target_named(request->target), record_step, work->progress};
+   gn_run_options options = {
+      .target = gn_target_named(request->target), .on_step = record_step, .data = work->progress};
    if (request->print)
       print_reproducer(scratch, loaded.fuzz_case, request);
    else

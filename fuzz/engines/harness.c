@@ -12,7 +12,11 @@
 #include "fuzz/engines/protocol.h"
 #include "fuzz/engines/sightings.h"
 #include "fuzz/engines/unchecked.h"
+#include "fuzz/engines/watchdog.h"
 #include "ir/memory/heap.h"
+
+/* The runtimes of AddressSanitizer and MemorySanitizer have it, and UBSan's does not. */
+__attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
 
 enum {
    EXIT_BROKEN_SETUP = 2
@@ -49,6 +53,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
    heap = gn_heap_create(GN_HEAP_CHECKED);
    if (!heap)
       errx(EXIT_BROKEN_SETUP, "out of memory");
+   gn_start_watchdog();
    return 0;
 }
 
@@ -68,24 +73,51 @@ static gn_verdict run(const uint8_t *bytes, size_t size)
    if (gn_harness_target->take_bytes)
       return gn_run_bytes(heap, gn_harness_target, &(gn_raw_input){.bytes = bytes, .size = size});
    const gn_case *fuzz_case = gn_case_decode(heap, bytes, size);
-   gn_run_options options = {.target = gn_harness_target};
-   gn_verdict verdict = unchecked ? gn_run_unchecked(heap, fuzz_case, gn_harness_target)
-                                  : gn_run_case(heap, fuzz_case, &options);
-   count_case(&verdict);
-   gn_harness_feed_back(&verdict.shape);
+   gn_run_options options = {.target = gn_harness_target, .on_work = gn_watch_work};
+   return unchecked ? gn_run_unchecked(heap, fuzz_case, gn_harness_target)
+                    : gn_run_case(heap, fuzz_case, &options);
+}
+
+static size_t allocated_bytes(void)
+{
+   return __sanitizer_get_current_allocated_bytes ? __sanitizer_get_current_allocated_bytes() : 0;
+}
+
+/* Returns whether malloc has more memory out afterwards. */
+static bool run_and_reset(const uint8_t *bytes, size_t size, gn_verdict *verdict)
+{
+   size_t before = allocated_bytes();
+   *verdict = run(bytes, size);
+   gn_heap_reset(heap);
+   return allocated_bytes() > before;
+}
+
+/* AFL++ never asks LeakSanitizer. The heap's pools and the C library's buffers also stay, but they
+ * do not grow again for the same input. */
+static gn_verdict run_counting_leaks(const uint8_t *bytes, size_t size)
+{
+   gn_verdict verdict;
+   bool grew = run_and_reset(bytes, size, &verdict);
+   if (grew && !unchecked && verdict.result != GN_FOUND && run_and_reset(bytes, size, &verdict)) {
+      verdict.result = GN_FOUND;
+      verdict.finding = gn_make_finding("end", "sanitizer/leak", "each run loses memory of malloc's");
+   }
    return verdict;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
    counts->executions++;
-   gn_verdict verdict = run(bytes, size);
+   gn_verdict verdict = run_counting_leaks(bytes, size);
+   if (!gn_harness_target->take_bytes) {
+      count_case(&verdict);
+      gn_harness_feed_back(&verdict.shape);
+   }
    counts->rejected += verdict.result == GN_REFUSED;
    if (verdict.result == GN_FOUND && !gn_note_sighting(counts, &verdict.finding, bytes, size)) {
       fprintf(stderr, GN_FINDING_PREFIX "%s\n%s\n", verdict.finding.signature,
               verdict.finding.message);
       abort();
    }
-   gn_heap_reset(heap);
    return 0;
 }

@@ -9,7 +9,7 @@ if engine == 'none'
   subdir_done()
 endif
 
-harness = static_library('harness', 'harness.c', 'sightings.c', 'unchecked.c',
+harness = static_library('harness', 'harness.c', 'sightings.c', 'unchecked.c', 'watchdog.c',
                          c_args: without_coverage, dependencies: gnarl_dep)
 
 adapter_sources = files(engine + '.c')

@@ -1,5 +1,6 @@
 #include "fuzz/engines/unchecked.h"
 
+#include "fuzz/enlarge.h"
 #include "fuzz/step.h"
 
 typedef struct {
@@ -11,12 +12,15 @@ typedef struct {
 static void take_steps(gn_context *scratch, void *data)
 {
    unchecked_run *run = data;
-   gn_subject subject = gn_subject_create(scratch, run->fuzz_case->shader);
+   const gn_schedule *schedule = &run->fuzz_case->schedule;
+   gn_subject subject =
+      gn_subject_create(scratch, gn_enlarge(scratch, run->fuzz_case->shader, schedule));
    gn_schedule steps = {0};
 
    run->shape = gn_measure_shape(subject.shader, scratch);
-   gn_foreach(step, &run->fuzz_case->schedule) {
-      if (step->number != GN_STEP_THOROUGH && !gn_step_fails_allocation(step->number))
+   gn_foreach(step, schedule) {
+      /* The steps between these two are settings, or an oracle. */
+      if (step->number <= GN_STEP_BORROW_INFO || step->number >= GN_FIRST_PASS_STEP)
          gn_push(scratch, &steps, *step);
    }
    run->target->plan(scratch, &steps);

@@ -53,7 +53,7 @@ gn_budget gn_open_budget(const gn_shader *shader, size_t owned_bytes, gn_context
    return (gn_budget){probe->allocations, probe->live_bytes, size};
 }
 
-uint64_t gn_close_budget(const gn_budget *budget, gn_context *scratch)
+gn_cost gn_close_budget(const gn_budget *budget, gn_context *scratch)
 {
    const gn_heap_probe *probe = gn_heap_probe_of(scratch);
    size_t left = probe->live_bytes - GN_MIN(budget->bytes_before, probe->live_bytes);
@@ -68,5 +68,5 @@ uint64_t gn_close_budget(const gn_budget *budget, gn_context *scratch)
    if (peak > (FREE_UNITS + size) * PEAK_BYTES_PER_UNIT)
       gn_fail_rule(scratch, "budget/peak",
                    "%zu bytes at once, for an input and an output of size %" PRIu64, peak, size);
-   return allocations;
+   return (gn_cost){allocations, peak, size};
 }

@@ -36,10 +36,10 @@ void gn_check_determinism(gn_subject twin, gn_step step, gn_portrait program,
 
    /* Only zero is sure to be false where the usual fill is true. */
    probe->fill = 0;
-   probe->descends = true;
+   probe->descends = probe->cramped = true;
    bool same = gn_try(scratch, repeat_and_compare, &run, &error);
    probe->fill = usual_fill;
-   probe->descends = false;
+   probe->descends = probe->cramped = false;
    if (!same)
       gn_raise(scratch, &error);
 }

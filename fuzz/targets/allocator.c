@@ -3,8 +3,11 @@
  *
  * The first byte chooses the kind of heap. Then each call is an action, two nodes and a size.
  */
+#include "fuzz/targets/allocator.h"
+
 #include <limits.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "fuzz/targets/target.h"
 #include "ir/memory/heap.h"
@@ -16,6 +19,9 @@ enum {
    MAX_CALLS = 2048,
    SIZE_BITS = 18, /* beyond what any heap pools */
    ALIGNMENT = 8,
+   /* Of a case's step. With few nodes, most calls meet one that exists. */
+   STEP_CALLS = 24,
+   STEP_NODES = 8,
 };
 
 typedef enum {
@@ -172,7 +178,7 @@ static void take_bytes(gn_context *scratch, void *data)
 
    if (input->size == 0)
       return;
-   gn_context *heap = gn_heap_create(input->bytes[0] % 2 ? GN_HEAP_CHECKED : GN_HEAP_FAST);
+   gn_context *heap = gn_heap_create(input->bytes[0] % 2 ? GN_HEAP_CHECKED : GN_HEAP_ALWAYS_FAST);
    if (!heap)
       gn_fail(scratch, GN_OUT_OF_MEMORY, "out of memory");
    bool agrees = true;
@@ -181,6 +187,19 @@ static void take_bytes(gn_context *scratch, void *data)
    gn_heap_destroy(heap);
    if (!agrees)
       gn_raise(scratch, &error);
+}
+
+void gn_exercise_allocator(uint32_t seed, gn_context *scratch)
+{
+   uint8_t bytes[1 + STEP_CALLS * CALL_BYTES] = {(uint8_t)seed};
+
+   for (size_t i = 0; i < STEP_CALLS; i++) {
+      uint64_t bits = XXH64(&seed, sizeof(seed), i);
+      uint8_t *call = memcpy(bytes + 1 + i * CALL_BYTES, &bits, CALL_BYTES);
+      call[1] %= STEP_NODES;
+      call[2] %= STEP_NODES;
+   }
+   take_bytes(scratch, &(gn_raw_input){.bytes = bytes, .size = sizeof(bytes)});
 }
 
 const gn_target gn_target_allocator = {

@@ -216,7 +216,7 @@ GN_TOUCHES_HEADERS gn_context *gn_heap_create(gn_heap_mode mode)
    gn_node *root = only_node_of(chunk);
    root->kind = GN_KIND_CONTEXT;
    root->state = GN_NODE_LIVE;
-   chunk->heap->checked = mode == GN_HEAP_CHECKED || ALWAYS_CHECKED;
+   chunk->heap->checked = mode == GN_HEAP_CHECKED || (mode == GN_HEAP_FAST && ALWAYS_CHECKED);
    chunk->heap->probe.fill = FILL;
    return (gn_context *)chunk->heap;
 }

@@ -14,6 +14,8 @@ typedef enum {
    GN_HEAP_FAST,
    /* Reuses nothing before gn_heap_reset, so that a stale pointer stays recognisable. */
    GN_HEAP_CHECKED,
+   /* Fast under a sanitizer too, which then sees little. For testing the free lists. */
+   GN_HEAP_ALWAYS_FAST,
 } gn_heap_mode;
 
 /* NULL if memory is short. */
@@ -39,7 +41,8 @@ typedef enum {
    GN_NODE_IS_BLAMED, /* for the failure that follows */
 } gn_node_event;
 
-/* What a checked heap counts, and how it can be made awkward. A fast heap ignores all of it. */
+/* What a checked heap counts, and how it can be made awkward. Of all this a fast heap heeds only
+ * `cramped`. */
 typedef struct {
    uint64_t allocations; /* asked for so far, which is also the number of the next */
    size_t live_bytes, peak_bytes;
@@ -47,6 +50,7 @@ typedef struct {
    uint64_t first_failure, end_of_failures;
    uint8_t fill;  /* of the bytes that are unset */
    bool descends; /* later nodes get lower addresses */
+   bool cramped;  /* vectors and maps start with the least room, so that they soon move */
    /* Optional. It must not use the heap. */
    void (*watch)(const void *node, gn_node_event event);
 } gn_heap_probe;

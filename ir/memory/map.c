@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <xxhash.h>
 
+#include "ir/memory/heap.h"
+
 enum {
    FIRST_CAPACITY = 16
 };
@@ -21,8 +23,8 @@ struct gn_map {
 gn_map *gn_map_create(void *owner)
 {
    gn_map *map = gn_new(owner, gn_map);
-   map->entries = gn_array(map, entry, FIRST_CAPACITY);
-   map->capacity = FIRST_CAPACITY;
+   map->capacity = gn_heap_probe_of(map)->cramped ? 2 : FIRST_CAPACITY;
+   map->entries = gn_array(map, entry, map->capacity);
    return map;
 }
 

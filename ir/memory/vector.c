@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ir/memory/error.h"
+#include "ir/memory/heap.h"
 
 enum {
    FIRST_CAPACITY = 16
@@ -12,7 +13,8 @@ void *gn_vector_grow(void *owner, void *items, uint32_t *capacity, size_t item_s
 {
    if (*capacity > UINT32_MAX / 2)
       gn_fail(owner, GN_OVER_LIMIT, "a list is limited to %u items", *capacity);
-   uint32_t wanted = GN_MAX(2 * *capacity, FIRST_CAPACITY);
+   uint32_t least = gn_heap_probe_of(owner)->cramped ? 1 : FIRST_CAPACITY;
+   uint32_t wanted = GN_MAX(2 * *capacity, least);
    items = items ? gn_resize(items, wanted * item_size)
                  : gn_alloc_unset(owner, GN_KIND_DATA, wanted * item_size);
    *capacity = wanted;

@@ -264,7 +264,8 @@ static void a_target_always_runs_its_own_steps(void **state)
    for (size_t i = 0; i < GN_COUNT_OF(samples); i++) {
       char text[1024], steps[200] = "";
       snprintf(text, sizeof(text), "gnarl 1\nschedule %s\n%s", samples[i][1], COUNTDOWN);
-      gn_run_options options = {gn_target_named(samples[i][0]), note_step, steps};
+      gn_run_options options = {
+         .target = gn_target_named(samples[i][0]), .on_step = note_step, .data = steps};
       assert_int_equal(gn_run_case(*state, case_from(*state, text), &options).result, GN_PASSED);
       assert_string_equal(steps, samples[i][2]);
    }
