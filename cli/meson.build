@@ -13,6 +13,7 @@ cli_sources = files(
   'commands/fuzz.c',
   'commands/gen.c',
   'commands/opt.c',
+  'commands/reduce.c',
   'commands/replay.c',
   'commands/sim.c',
   'main.c',
@@ -23,8 +24,15 @@ cli_sources = files(
   'system/message.c',
   'system/output.c',
   'system/process.c',
+  'triage/account.c',
+  'triage/explanation.c',
+  'triage/junit.c',
+  'triage/marking.c',
+  'triage/recorded.c',
+  'triage/reduction.c',
   'workers/crash.c',
+  'workers/debugger.c',
   'workers/pool.c',
 )
 
-worker_sources = files('workers/worker.c')
+worker_sources = files('workers/forks.c', 'workers/inquest.c', 'workers/worker.c')

@@ -41,18 +41,21 @@ enum {
       "sanitizer", KEY_SANITIZER, "NAME", 0,                                      \
          ADDRESS_SANITIZER " or " MEMORY_SANITIZER " (default: " otherwise ")", 0 \
    }
-#define LIMIT_OPTIONS(timeout)                                                                     \
-   {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Time limit of one case (default " AS_TEXT(timeout) ")", \
-    0},                                                                                            \
-      {"memory",                                                                                   \
-       KEY_MEMORY,                                                                                 \
-       "MB",                                                                                       \
-       0,                                                                                          \
-       "Memory limit of one case (default " AS_TEXT(DEFAULT_MEGABYTES) ")",                        \
-       0},                                                                                         \
-   {                                                                                               \
-      "jobs", KEY_JOBS, "N", 0, "Processes to run at once (default: one for each core)", 0         \
+#define TIMEOUT_OPTION(timeout)                                     \
+   {                                                                \
+      "timeout", KEY_TIMEOUT, "SECONDS", 0,                         \
+         "Time limit of one case (default " AS_TEXT(timeout) ")", 0 \
    }
+#define MEMORY_OPTION                                                           \
+   {                                                                            \
+      "memory", KEY_MEMORY, "MB", 0,                                            \
+         "Memory limit of one case (default " AS_TEXT(DEFAULT_MEGABYTES) ")", 0 \
+   }
+#define JOBS_OPTION                                                                        \
+   {                                                                                       \
+      "jobs", KEY_JOBS, "N", 0, "Processes to run at once (default: one for each core)", 0 \
+   }
+#define LIMIT_OPTIONS(timeout) TIMEOUT_OPTION(timeout), MEMORY_OPTION, JOBS_OPTION
 
 #define PATH_HELP                                                                                \
    "A PATH is a .cfg or .gnarl file, an engine's raw input, a folder of them, or - for text or " \

@@ -23,6 +23,14 @@ typedef struct {
    uint64_t skipped;
 } source_walk;
 
+source copy_source(void *owner, const source *original)
+{
+   source copy = *original;
+   copy.path = text_of(owner, "%s", original->path);
+   copy.input.bytes = gn_copy_string(owner, GN_KIND_DATA, copy.input.bytes, copy.input.size);
+   return copy;
+}
+
 static bool has_extension(const char *path, const char *extension)
 {
    const char *dot = strrchr(basename(path), '.');

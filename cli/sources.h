@@ -27,6 +27,9 @@ typedef struct {
    gn_rules rules;
 } source;
 
+/* `owner` owns its path and its bytes. */
+source copy_source(void *owner, const source *original);
+
 /* What a walk has met so far. */
 typedef struct {
    uint64_t items; /* programs or vectors */

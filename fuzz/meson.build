@@ -88,6 +88,17 @@ generator_sources = files(
   'generator/structured.c',
   'generator/threads.c',
   'mutate.c',
+  'reducer/cut.c',
+  'reducer/cut_code.c',
+  'reducer/cut_declarations.c',
+  'reducer/cut_graph.c',
+  'reducer/cut_outline.c',
+  'reducer/cut_settings.c',
+  'reducer/cut_values.c',
+  'reducer/cutters.c',
+  'reducer/halving.c',
+  'reducer/reduce.c',
+  'reducer/reduce_bytes.c',
 )
 
 # The names in GN_TARGETS.

@@ -252,6 +252,8 @@ static void run_step(runner *run, gn_step step, const gn_step *failure)
    run->step = gn_step_name(step.number);
    look_before(run, &t);
    announce(run, run->step);
+   if (run->options->before_step)
+      run->options->before_step(&run->subject, step, run->options->data);
    take_step(run, &t);
    look_after(run, &t, others);
    gn_free(t.scratch);

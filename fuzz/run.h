@@ -4,6 +4,7 @@
 #include "fuzz/case.h"
 #include "fuzz/finding.h"
 #include "fuzz/shape.h"
+#include "fuzz/step.h"
 #include "fuzz/targets/target.h"
 
 typedef enum {
@@ -36,6 +37,9 @@ typedef struct {
    /* If set, called as the compiler itself begins a step, with the size of its input in about
     * instructions; and with no step once it has ended. */
    void (*on_work)(const char *step, uint64_t size);
+   /* If set, called after `on_step` for each step of the plan, with all that is needed to take it.
+    */
+   void (*before_step)(const gn_subject *subject, gn_step step, void *data);
 } gn_run_options;
 
 /* Runs a copy of a case, which must have an input, and leaves the case as it is. `owner` is in the

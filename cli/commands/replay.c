@@ -1,21 +1,28 @@
 #include <string.h>
 
 #include "cli/commands/command.h"
-#include "cli/options.h"
 #include "cli/system/output.h"
-#include "cli/targets.h"
-#include "ir/formats/lexer.h"
+#include "cli/triage/account.h"
+#include "cli/triage/junit.h"
+#include "cli/triage/recorded.h"
+#include "cli/workers/debugger.h"
 
 #define TIMEOUT_SECONDS 60
 
 enum {
-   KEY_TARGET = FIRST_OWN_KEY
+   KEY_TARGET = FIRST_OWN_KEY,
+   KEY_JUNIT,
+   KEY_GDB,
 };
 
 typedef struct {
    shared_options shared;
-   const char *target;
-   worker_pool *pool;
+   const char *target, *junit_path;
+   bool debugs;
+   gn_context *context;
+   worker_pool *pool, *examiner; /* NULL until a case needs them */
+   junit_report *junit;          /* or NULL */
+   strings explained;            /* signatures */
    uint64_t passed, failed;
    uint64_t compared, out_of_fuel, no_verdict, skipped_analysis, skipped_allocation,
       skipped_thorough;
@@ -24,10 +31,12 @@ typedef struct {
 static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
    replay_run *replay = state->input;
-   if (key != KEY_TARGET)
-      return parse_shared(&replay->shared, key, argument, state);
-   replay->target = target_value(state, argument);
-   return 0;
+   switch (key) {
+   case KEY_TARGET: replay->target = target_value(state, argument); return 0;
+   case KEY_JUNIT: replay->junit_path = path_value(state, "--junit", argument); return 0;
+   case KEY_GDB: replay->debugs = true; return 0;
+   default: return parse_shared(&replay->shared, key, argument, state);
+   }
 }
 
 static void print_as_json(const trial *done)
@@ -44,14 +53,32 @@ static void print_as_json(const trial *done)
    print_json(line);
 }
 
-static void print_failure(const trial *done)
+/* Only the first failure with each signature is worth the time and the room. */
+static const explanation *explain_once(void *owner, replay_run *replay, const trial *done)
 {
-   const gn_finding *finding = &done->verdict.finding;
-   fputs("FAIL ", stdout);
-   gn_print_string(stdout, done->name);
-   printf(" (%s)\n  step:      %s\n  rule:      %s\n  cause:     %s\n  signature: %s\n%s\n",
-          done->path, finding->step, finding->rule, finding->message, finding->signature,
-          done->output);
+   const char *signature = done->verdict.finding.signature;
+   gn_foreach(earlier, &replay->explained) {
+      if (strcmp(*earlier, signature) == 0)
+         return NULL;
+   }
+   gn_push(replay->context, &replay->explained, text_of(replay->context, "%s", signature));
+   return explain_failure(owner, replay->examiner, &done->input, done);
+}
+
+static void show_result(replay_run *replay, const trial *done)
+{
+   gn_context *scratch = gn_context_create(replay->context);
+   const char *account = "";
+   if (done->verdict.result != GN_PASSED && (replay->junit || !replay->shared.json))
+      account = account_of_failure(scratch, done, explain_once(scratch, replay, done));
+   if (replay->junit)
+      add_junit_case(replay->junit, done, account);
+   if (replay->shared.json)
+      print_as_json(done);
+   else
+      fputs(account, stdout);
+   check_stdout();
+   gn_free(scratch);
 }
 
 static void record_result(const trial *done, void *data)
@@ -66,52 +93,30 @@ static void record_result(const trial *done, void *data)
    replay->skipped_analysis += verdict->skipped_analysis;
    replay->skipped_allocation += verdict->skipped_allocation;
    replay->skipped_thorough += verdict->skipped_thorough;
-   if (replay->shared.json)
-      print_as_json(done);
-   else if (verdict->result != GN_PASSED)
-      print_failure(done);
-   check_stdout();
+   show_result(replay, done);
 }
 
-/* Unless the user has named a sanitizer, changes to the one that is recorded, which may be NULL. */
-static void follow_sanitizer(replay_run *replay, const char *recorded)
+static void close_pools(replay_run *replay)
 {
-   bool memory = recorded && strcmp(recorded, MEMORY_SANITIZER) == 0;
-   if (replay->shared.names_sanitizer || memory == replay->shared.limits.memory_sanitizer)
+   if (!replay->pool)
       return;
-   void *owner = gn_owner_of(replay->pool);
    drain_pool(replay->pool);
    destroy_pool(replay->pool);
-   replay->shared.limits.memory_sanitizer = memory;
-   replay->pool = create_pool(owner, replay->shared.limits);
+   destroy_pool(replay->examiner);
 }
 
-static void submit_program(gn_context *scratch, const program *item, void *data)
+static void submit_case(gn_context *scratch, const recorded_case *item, void *data)
 {
+   (void)scratch;
    replay_run *replay = data;
-   const char *target = replay->target, *recorded = item->loaded.fuzz_case->record.target;
-   if (!target && recorded) {
-      if (!gn_target_named(recorded) || !takes_cases(recorded))
-         gn_fail(scratch, GN_BAD_INPUT,
-                 "there is no target '%s' for cases; choose one with --target", recorded);
-      target = gn_target_named(recorded)->name;
+   if (!replay->pool || limits_of_pool(replay->pool).memory_sanitizer != item->memory_sanitizer) {
+      close_pools(replay);
+      run_limits limits = replay->shared.limits;
+      limits.memory_sanitizer = item->memory_sanitizer;
+      replay->pool = create_pool(replay->context, limits);
+      replay->examiner = create_pool(replay->context, limits);
    }
-   follow_sanitizer(replay, item->loaded.fuzz_case->record.sanitizer);
-   submit_trial(replay->pool, &item->text, item->name, target, record_result, replay);
-}
-
-/* A raw input goes to the worker undecoded, since decoding it may be what fails. */
-static void submit_file(gn_context *scratch, const source *file, tally *seen, void *data)
-{
-   replay_run *replay = data;
-   const char *target = replay->target ? replay->target : file->target;
-   if (file->format != GN_FORMAT_RAW && takes_cases(target)) {
-      visit_programs_in(scratch, file, seen, submit_program, replay);
-      return;
-   }
-   seen->items++;
-   follow_sanitizer(replay, NULL);
-   submit_trial(replay->pool, file, basename(file->path), target, record_result, replay);
+   submit_trial(replay->pool, item->input, item->name, item->target, record_result, replay);
 }
 
 static void print_totals(FILE *out, const replay_run *replay)
@@ -143,6 +148,8 @@ static int run(gn_context *context, int argc, char **argv)
        0},
       SANITIZER_OPTION("the one that a case records, or else the first"),
       LIMIT_OPTIONS(TIMEOUT_SECONDS),
+      {"junit", KEY_JUNIT, "FILE", 0, "Also write the results there, as JUnit XML", 0},
+      {"gdb", KEY_GDB, NULL, 0, "Run one case under gdb, which stops where it fails", 0},
       JSON_OPTION("name, ok, and on failure kind, step and signature"),
       FROM_OPTION,
       {0},
@@ -154,13 +161,20 @@ static int run(gn_context *context, int argc, char **argv)
       "Runs cases through every step and oracle, under the sanitizers.\v" PATH_HELP,
       .help_filter = add_targets,
    };
-   replay_run replay = {.shared.limits = default_limits(TIMEOUT_SECONDS)};
+   replay_run replay = {.shared.limits = default_limits(TIMEOUT_SECONDS), .context = context};
    argp_parse(&parser, argc, argv, 0, NULL, &replay);
+   if (replay.debugs) {
+      recorded_case only = only_case(context, &replay.shared, replay.target);
+      replay.shared.limits.memory_sanitizer = only.memory_sanitizer;
+      become_debugger(context, &replay.shared.limits, only.input, only.target);
+   }
 
-   replay.pool = create_pool(context, replay.shared.limits);
-   int status = visit_sources(context, &replay.shared.sources, submit_file, &replay);
-   drain_pool(replay.pool);
-   destroy_pool(replay.pool);
+   if (replay.junit_path)
+      replay.junit = open_junit(context, replay.junit_path);
+   int status = visit_cases(context, &replay.shared, replay.target, submit_case, &replay);
+   close_pools(&replay);
+   if (replay.junit)
+      close_junit(replay.junit, status != STATUS_CLEAN);
    if (replay.passed + replay.failed)
       print_totals(replay.shared.json ? stderr : stdout, &replay);
    return GN_MAX(status, replay.failed ? STATUS_FINDINGS : STATUS_CLEAN);

@@ -1,5 +1,6 @@
 #include "cli/system/message.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,6 +103,18 @@ char *shell_word(void *owner, const char *text)
    }
    *end = '\'';
    return word;
+}
+
+char *without_controls(void *owner, const char *text)
+{
+   char *safe = gn_alloc(owner, GN_KIND_STRING, strlen("\\xNN") * strlen(text) + 1), *end = safe;
+   for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+      if (iscntrl(*at) && *at != '\n' && *at != '\t')
+         end += sprintf(end, "\\x%02x", *at);
+      else
+         *end++ = (char)*at;
+   }
+   return safe;
 }
 
 const char *plural(uint64_t count)

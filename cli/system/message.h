@@ -30,5 +30,7 @@ int report_error(const char *place, const gn_error *error);
 PRINTF_LIKE(2) char *text_of(void *owner, const char *format, ...);
 /* `text` as one word for a shell. */
 char *shell_word(void *owner, const char *text);
+/* With each control character but tabs and line ends as \xNN, so that none acts on a terminal. */
+char *without_controls(void *owner, const char *text);
 /* For "%s" after a noun. */
 const char *plural(uint64_t count);

@@ -53,17 +53,28 @@ static void name_draft(output *out)
    snprintf(unfinished_draft, sizeof(unfinished_draft), "%s", out->draft);
 }
 
+static bool is_stdout(const char *path)
+{
+   return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool is_replaceable(const char *path)
+{
+   struct stat old;
+   return !is_stdout(path) && (stat(path, &old) != 0 || S_ISREG(old.st_mode));
+}
+
 output *open_output(void *owner, const char *path)
 {
    output *out = gn_new(owner, output);
-   if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+   if (is_stdout(path)) {
       *out = (output){.stream = stdout, .path = "standard output"};
       return out;
    }
    struct stat old;
    bool replaces = stat(path, &old) == 0;
    out->path = path;
-   if (!replaces || S_ISREG(old.st_mode))
+   if (is_replaceable(path))
       name_draft(out);
    if ((replaces && access(path, W_OK) != 0) ||
        !(out->stream = fopen(out->draft ? out->draft : path, "we")))

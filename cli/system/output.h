@@ -16,6 +16,8 @@ void prepare_output(void);
 /* NULL or "-" is stdout. A file that is already there stays as it is until close_output, and so
  * if the command fails. */
 output *open_output(void *owner, const char *path);
+/* Whether a second output to the path takes the place of the first, and does not follow it. */
+bool is_replaceable(const char *path);
 /* Dies if a write has failed so far. */
 void check_output(const output *out);
 /* Also frees `out`. */

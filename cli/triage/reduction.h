@@ -14,8 +14,9 @@ typedef struct {
    bool finished;                 /* no edit helps, so it was not cut short */
 } reproducer;
 
-/* Runs a candidate, which is one case. Only `verdict`, `output` and `abandoned` are read. */
-typedef trial *judge(void *owner, const source *candidate, void *data);
+/* Runs a candidate, which is one case, for at most that long. Only `verdict`, `output` and
+ * `abandoned` are read. */
+typedef trial *judge(void *owner, const source *candidate, double seconds, void *data);
 /* Called after each trial. `best` lasts only for the call. */
 typedef void reduction_watcher(const reproducer *best, bool improved, void *data);
 
@@ -28,6 +29,8 @@ typedef struct {
    /* By now(); 0 for none. No trial starts after it, nor after stop_requested(), but for the two
     * that turn the input into text. */
    double deadline;
+   /* With a judge: its time limit, and one that is ample for a small case that does not hang. */
+   double seconds, ample_seconds;
 } reduction_request;
 
 /* `failing` holds one case, and `failure` is the trial in which it gave GN_FOUND. The result owns

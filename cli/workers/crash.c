@@ -48,23 +48,31 @@ static bool is_own_source(const char *place)
    return in_layer && *place != '(';
 }
 
-/* Such as "/top/next", from the report's first stack: lines like "#0 0x1234 in top ir/ir.c:1:2". */
-static char *top_frames(void *owner, const char *report)
+/* From lines like "#0 0x1234 in top ir/ir.c:1:2". */
+stack_frames own_frames(void *owner, const char *report)
 {
-   char *frames = "", function[64];
-   int count = 0, place = 0;
-   for (const char *line = strstr(report, " #0 "); line && count < SIGNATURE_FRAMES;
-        line = strchr(line + 1, '\n')) {
+   stack_frames frames = {0};
+   char function[64];
+   int place = 0;
+   for (const char *line = strstr(report, " #0 "); line; line = strchr(line + 1, '\n')) {
       char *frame = line_at(owner, line + 1);
       if (frame[strspn(frame, " ")] != '#')
          break;
       if (sscanf(frame, " #%*s %*s in %63s %n", function, &place) == 1 &&
-          is_own_source(frame + place)) {
-         frames = text_of(owner, "%s/%s", frames, function);
-         count++;
-      }
+          is_own_source(frame + place))
+         gn_push(owner, &frames, (stack_frame){text_of(owner, "%s", function), frame + place});
    }
    return frames;
+}
+
+/* Such as "/top/next". */
+static char *top_frames(void *owner, const char *report)
+{
+   stack_frames frames = own_frames(owner, report);
+   char *names = "";
+   for (uint32_t i = 0; i < GN_MIN(frames.count, SIGNATURE_FRAMES); i++)
+      names = text_of(owner, "%s/%s", names, frames.items[i].function);
+   return names;
 }
 
 gn_finding crash_finding(void *owner, const char *step, const char *report, int wait_status)

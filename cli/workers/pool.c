@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/workers/crash.h"
-#include "cli/workers/protocol.h"
 
 enum {
    POLL_MILLISECONDS = 20,
@@ -51,17 +51,34 @@ char *sanitized_program(void *owner, const run_limits *limits, const char *engin
    return path;
 }
 
+char *worker_program(void *owner, const run_limits *limits)
+{
+   return sanitized_program(owner, limits, "libfuzzer", "gnarl-worker");
+}
+
+worker_request request_for(const source *input, const char *target)
+{
+   worker_request request = {.size = input->input.size, .format = input->format};
+   snprintf(request.target, sizeof(request.target), "%s", target ? target : "");
+   return request;
+}
+
 worker_pool *create_pool(void *owner, run_limits limits)
 {
    worker_pool *pool = gn_new(owner, worker_pool);
    *pool = (worker_pool){
       .limits = limits,
-      .program = sanitized_program(pool, &limits, "libfuzzer", "gnarl-worker"),
+      .program = worker_program(pool, &limits),
       .workers = gn_array(pool, worker, limits.jobs),
       .polls = gn_array(pool, struct pollfd, limits.jobs),
       .end = &pool->first,
    };
    return pool;
+}
+
+run_limits limits_of_pool(const worker_pool *pool)
+{
+   return pool->limits;
 }
 
 static void start_worker(worker_pool *pool, worker *helper)
@@ -86,11 +103,13 @@ static void start_worker(worker_pool *pool, worker *helper)
    close(progress);
 }
 
-/* Returns its wait status. */
+/* The signal ends the worker's fork. The worker waits for that, and then finds its socket closed.
+ * Returns its wait status. */
 static int end_worker(worker *helper)
 {
-   int status = end_process(helper->pid, SIGKILL);
    close(helper->socket);
+   kill(-helper->pid, SIGTERM);
+   int status = end_process(helper->pid, SIGTERM);
    close(helper->log);
    munmap(helper->progress, sizeof(worker_progress));
    helper->pid = 0;
@@ -127,23 +146,43 @@ static char *take_output(void *owner, const worker *helper)
    return output;
 }
 
-/* Ends a worker that has died or, if `rule` is set, broken a limit. */
-static void fail_trial(worker_pool *pool, worker *helper, const char *rule, const char *message)
+bool breaks_limit(const gn_finding *finding)
+{
+   return strcmp(finding->kind, "timeout") == 0 || strcmp(finding->kind, "memory") == 0;
+}
+
+static const char *step_reached(const worker *helper)
+{
+   return *helper->progress->step ? helper->progress->step : LOADING_STEP;
+}
+
+static void break_limit(worker *helper, const char *rule, const char *message)
+{
+   trial *job = helper->trial;
+   job->verdict =
+      (gn_verdict){GN_FOUND, .finding = gn_make_finding(step_reached(helper), rule, message)};
+   job->output = take_output(job, helper);
+   end_worker(helper);
+}
+
+static void time_out(worker *helper, double seconds)
+{
+   break_limit(helper, "timeout/limit",
+               text_of(helper->trial, "the case took more than %g s", seconds));
+}
+
+/* `reply` is NULL if the worker itself has died. */
+static void take_death(const worker_pool *pool, worker *helper, const worker_reply *reply)
 {
    trial *job = helper->trial;
    worker_progress reached = *helper->progress;
    job->output = take_output(job, helper);
-   int status = end_worker(helper);
-   if (!*reached.step && !rule)
+   int status = reply ? reply->wait_status : end_worker(helper);
+   if (!*reached.step)
       die("%s %s before it took a case:\n%s", pool->program, describe_ending(job, status),
           job->output);
-
-   const char *step = *reached.step ? reached.step : LOADING_STEP;
-   job->verdict = (gn_verdict){
-      .result = GN_FOUND,
-      .finding = rule ? gn_make_finding(step, rule, message)
-                      : crash_finding(job, step, job->output, status),
-   };
+   job->verdict =
+      (gn_verdict){GN_FOUND, .finding = crash_finding(job, reached.step, job->output, status)};
 }
 
 /* A worker that is writing a report is given time to finish it. */
@@ -158,22 +197,33 @@ static void attend(worker_pool *pool, worker *helper, bool has_spoken)
 {
    trial *job = helper->trial;
    const run_limits *limits = &pool->limits;
-   if (has_spoken && !receive_all(helper->socket, &job->verdict, sizeof(job->verdict))) {
-      fail_trial(pool, helper, NULL, NULL);
-   } else if (*helper->progress->step && peak_megabytes(helper->pid) > limits->megabytes) {
-      fail_trial(pool, helper, "memory/limit",
-                 text_of(job, "the case took more than %ju MB", limits->megabytes));
-   } else if (has_spoken) {
+   worker_reply reply = {0};
+   bool answered = has_spoken && receive_all(helper->socket, &reply, sizeof(reply));
+   job->step_count = helper->progress->step_count;
+   job->seconds = now() - helper->started;
+   if (reply.died && WIFSIGNALED(reply.wait_status) && WTERMSIG(reply.wait_status) == SIGPROF) {
+      time_out(helper, job->seconds);
+   } else if (has_spoken && (!answered || reply.died)) {
+      take_death(pool, helper, answered ? &reply : NULL);
+   } else if (*helper->progress->step &&
+              peak_megabytes(helper->progress->runner) > limits->megabytes) {
+      break_limit(helper, "memory/limit",
+                  text_of(job, "the case took more than %ju MB", limits->megabytes));
+   } else if (answered) {
+      job->verdict = reply.verdict;
       job->output = take_output(job, helper);
    } else if (is_out_of_time(pool, helper)) {
-      fail_trial(pool, helper, "timeout/limit",
-                 text_of(job, "the case took more than %g s", limits->seconds));
+      time_out(helper, limits->seconds);
    } else if (stop_overdue()) {
       end_worker(helper);
       job->abandoned = true;
       job->output = "";
    } else {
       return;
+   }
+   if (job->verdict.result == GN_PASSED) {
+      gn_free(job->input.input.bytes);
+      job->input = (source){0};
    }
    helper->trial = NULL;
 }
@@ -209,18 +259,18 @@ static worker *idle_worker(worker_pool *pool)
 }
 
 static void start_trial(worker_pool *pool, trial *job, const source *input,
-                        const gn_finding *print_for)
+                        const gn_finding *print_for, errand task)
 {
-   worker_request request = {
-      .size = input->input.size, .format = input->format, .print = print_for};
-   snprintf(request.target, sizeof(request.target), "%s", job->target ? job->target : "");
+   worker_request request = request_for(input, job->target);
+   request.errand = task;
+   request.print = print_for;
    if (print_for)
       request.finding = *print_for;
 
    worker *helper = idle_worker(pool);
    if (!helper->pid)
       start_worker(pool, helper);
-   *helper->progress = (worker_progress){0};
+   *helper->progress = (worker_progress){.runner = helper->progress->runner};
    send_all(helper->socket, &request, sizeof(request));
    send_all(helper->socket, input->input.bytes, input->input.size);
    helper->trial = job;
@@ -235,7 +285,8 @@ void submit_trial(worker_pool *pool, const source *input, const char *name, cons
    entry->trial.name = text_of(entry, "%s", name);
    entry->trial.path = text_of(entry, "%s", input->path);
    entry->trial.target = target;
-   start_trial(pool, &entry->trial, input, NULL);
+   entry->trial.input = copy_source(entry, input);
+   start_trial(pool, &entry->trial, input, NULL, (errand){0});
    *pool->end = entry;
    pool->end = &entry->next;
 }
@@ -251,7 +302,18 @@ trial *run_trial(void *owner, worker_pool *pool, const source *input, const char
 {
    trial *job = gn_new(owner, trial);
    job->target = target;
-   start_trial(pool, job, input, print_for);
+   start_trial(pool, job, input, print_for, (errand){0});
+   while (!job->output)
+      advance(pool);
+   return job;
+}
+
+trial *run_errand(void *owner, worker_pool *pool, const source *input, const char *target,
+                  errand task)
+{
+   trial *job = gn_new(owner, trial);
+   job->target = target;
+   start_trial(pool, job, input, NULL, task);
    while (!job->output)
       advance(pool);
    return job;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/sources.h"
-#include "fuzz/run.h"
+#include "cli/workers/protocol.h"
 
 enum {
    MOST_JOBS = 1024
@@ -23,6 +23,9 @@ typedef struct {
 /* The path of a program in an engine's build with that sanitizer. Dies if it is missing. */
 char *sanitized_program(void *owner, const run_limits *limits, const char *engine_name,
                         const char *name);
+char *worker_program(void *owner, const run_limits *limits);
+/* `target` is as for a trial. */
+worker_request request_for(const source *input, const char *target);
 
 typedef struct {
    const char *name, *path;
@@ -30,7 +33,13 @@ typedef struct {
    gn_verdict verdict;
    const char *output; /* what the worker printed, such as a sanitizer's report */
    bool abandoned;     /* because a stop was overdue: there is no verdict */
+   double seconds;
+   uint32_t step_count; /* how many began */
+   source input;        /* if it was submitted and did not pass */
 } trial;
+
+/* Whether it is a time-out or a memory blow-up. */
+bool breaks_limit(const gn_finding *finding);
 
 typedef struct worker_pool worker_pool;
 typedef void trial_handler(const trial *done, void *data);
@@ -39,6 +48,7 @@ typedef void trial_handler(const trial *done, void *data);
 worker_pool *create_pool(void *owner, run_limits limits);
 /* Ends the workers too. */
 void destroy_pool(worker_pool *pool);
+run_limits limits_of_pool(const worker_pool *pool);
 
 /* `input` holds one case, and is not needed after the call. The trial is handled in a later call,
  * in the order of submission, and then freed. A handler must not use the same pool. */
@@ -51,3 +61,6 @@ void drain_pool(worker_pool *pool);
  * text, as the reproducer of that finding. */
 trial *run_trial(void *owner, worker_pool *pool, const source *input, const char *target,
                  const gn_finding *print_for);
+/* The same with a special request. */
+trial *run_errand(void *owner, worker_pool *pool, const source *input, const char *target,
+                  errand task);

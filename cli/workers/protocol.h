@@ -1,7 +1,8 @@
 /* What gnarl and a sanitized worker say to each other.
  *
- * gnarl sends a request and its input down a socket, and the worker answers with a gn_verdict.
- * What must outlive a crash, the step that it has reached, the worker keeps in shared memory.
+ * gnarl sends a request and its input down a socket, and the worker sends a reply. The worker
+ * runs cases in a fork of itself, so a crash costs one more fork and not a new start. What must
+ * outlive a crash, the step that was reached, is kept in shared memory.
  */
 #pragma once
 
@@ -19,17 +20,50 @@ enum {
 /* The step of a finding that came before the case could run. */
 #define LOADING_STEP "load"
 
+/* What to do besides running a case as usual. */
+typedef struct {
+   double processor_seconds; /* if not 0, SIGPROF ends the case after so long */
+   /* If not 0, there is no verdict. The output is the sections below, for a failure in the step
+    * that has this number among those that began. */
+   uint32_t explained_step;
+   bool step_is_endless; /* so it is not taken */
+} errand;
+
+/* Each is ended by SECTION_END, and may be empty. If the output is cut short, so are the last. */
+typedef enum {
+   TEXT_BEFORE,
+   DOT_BEFORE,
+   TEXT_AFTER,
+   DOT_AFTER,
+   BLAMED_PLACE, /* in TEXT_AFTER: the numbers of a function, a block, and an instruction in it */
+   NODE_KIND,
+   STACK_WHEN_MADE,
+   STACK_WHEN_FREED,
+   SECTION_COUNT
+} section;
+
+#define SECTION_END "\f\n"
+
 typedef struct {
    size_t size; /* of the input that follows */
    gn_format format;
    char target[32]; /* empty for the case's own schedule */
+   errand errand;
    /* In place of running the case, print it to stdout as the reproducer of `finding`. */
    bool print;
    gn_finding finding;
 } worker_request;
 
 typedef struct {
-   char step[32]; /* empty until the worker has taken the request */
+   bool died; /* and so there is a wait status, and no verdict */
+   int wait_status;
+   gn_verdict verdict;
+} worker_reply;
+
+typedef struct {
+   pid_t runner;        /* the fork */
+   char step[32];       /* empty until it has taken the request */
+   uint32_t step_count; /* how many have begun, from "start" on */
 } worker_progress;
 
 /* Whether all of it arrived. */

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "fuzz/case.h"
+#include "fuzz/round_trip.h"
 
 typedef enum {
    GN_FAILS_ALIKE,
@@ -14,11 +14,10 @@ typedef enum {
 } gn_answer;
 
 /* A candidate is valid, has an input and no record, and lasts only for the call. It may leave its
- * buffers or never end. */
-typedef gn_answer gn_case_test(const gn_case *candidate, gn_context *scratch, void *data);
-typedef gn_answer gn_bytes_test(const uint8_t *bytes, size_t size, void *data);
+ * buffers or never end. `text` is how it prints. */
+typedef gn_answer gn_case_test(const gn_case *candidate, gn_text text, void *data);
+typedef gn_answer gn_bytes_test(gn_span candidate, void *data);
 
 /* These return when no edit helps, or the test says to stop. The case must have an input. */
 void gn_reduce_case(const gn_case *failing, gn_case_test *test, void *data, gn_context *scratch);
-void gn_reduce_bytes(const uint8_t *bytes, size_t size, gn_bytes_test *test, void *data,
-                     gn_context *scratch);
+void gn_reduce_bytes(gn_span failing, gn_bytes_test *test, void *data, gn_context *scratch);
