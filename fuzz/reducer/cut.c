@@ -6,7 +6,7 @@
 
 /* ---- For the edits ---- */
 
-const uint32_t *gn_renumber(gn_cut *cut, uint32_t first, uint32_t count)
+const uint32_t *gn_new_numbers(gn_cut *cut, uint32_t first, uint32_t count)
 {
    uint32_t *numbers = gn_array(cut->scratch, uint32_t, count);
    for (uint32_t i = 0, kept = 0; i < count; i++)

@@ -65,7 +65,7 @@ gn_case *gn_make_cut(gn_cut *cut, const gn_cutter *cutter, bool tidy);
 
 /* A new number for each of `count` items, or GN_NONE if the cut takes it. It is not asked about
  * those ahead of `first`. */
-const uint32_t *gn_renumber(gn_cut *cut, uint32_t first, uint32_t count);
+const uint32_t *gn_new_numbers(gn_cut *cut, uint32_t first, uint32_t count);
 /* Moves items to their new numbers, and returns how many are left. */
 uint32_t gn_close_gaps(void *items, uint32_t count, size_t item_size, const uint32_t *numbers);
 #define GN_CLOSE_GAPS(vector, numbers)                                        \

@@ -39,7 +39,7 @@ void gn_make_main(gn_cut *cut)
 
 static const uint32_t *cut_variables(gn_cut *cut, gn_sketch_variables *list)
 {
-   const uint32_t *numbers = gn_renumber(cut, 0, list->count);
+   const uint32_t *numbers = gn_new_numbers(cut, 0, list->count);
    GN_CLOSE_GAPS(list, numbers);
    return numbers;
 }
@@ -47,7 +47,7 @@ static const uint32_t *cut_variables(gn_cut *cut, gn_sketch_variables *list)
 static const uint32_t *cut_buffers(gn_cut *cut)
 {
    uint32_t count = cut->sketch->info.buffer_count;
-   const uint32_t *numbers = gn_renumber(cut, 0, count);
+   const uint32_t *numbers = gn_new_numbers(cut, 0, count);
    gn_foreach(input, &cut->settings->inputs)
       cut->sketch->info.buffer_count =
          gn_close_gaps(input->buffers, count, sizeof(gn_buffer), numbers);
@@ -60,9 +60,9 @@ void gn_cut_declarations(gn_cut *cut)
    const uint32_t *numbers[GN_SPACE_COUNT] = {0};
    numbers[GN_SPACE_BUFFER] = cut_buffers(cut);
    numbers[GN_SPACE_GLOBAL] = cut_variables(cut, &sketch->globals);
-   numbers[GN_SPACE_FORMAT] = gn_renumber(cut, 0, sketch->formats.count);
+   numbers[GN_SPACE_FORMAT] = gn_new_numbers(cut, 0, sketch->formats.count);
    GN_CLOSE_GAPS(&sketch->formats, numbers[GN_SPACE_FORMAT]);
-   numbers[GN_SPACE_FUNCTION] = gn_renumber(cut, 1, sketch->functions.count);
+   numbers[GN_SPACE_FUNCTION] = gn_new_numbers(cut, 1, sketch->functions.count);
    keep_functions(sketch, numbers[GN_SPACE_FUNCTION]);
    gn_foreach_sketch_function(function, sketch)
    {
@@ -162,8 +162,8 @@ void gn_cut_threads(gn_cut *cut)
 void gn_cut_data(gn_cut *cut)
 {
    gn_info *info = &cut->sketch->info;
-   GN_CLOSE_GAPS(&cut->sketch->data, gn_renumber(cut, 0, cut->sketch->data.count));
-   const uint32_t *numbers = gn_renumber(cut, 0, info->uniform_words);
+   GN_CLOSE_GAPS(&cut->sketch->data, gn_new_numbers(cut, 0, cut->sketch->data.count));
+   const uint32_t *numbers = gn_new_numbers(cut, 0, info->uniform_words);
    uint32_t count = info->uniform_words;
    for (uint32_t i = 0; i < count; i++)
       info->uniform_words -= numbers[i] == GN_NONE;

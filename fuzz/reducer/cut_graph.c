@@ -59,7 +59,7 @@ void gn_cut_edges(gn_cut *cut)
 {
    for (uint32_t rank = 0; rank < cut->function->blocks.count; rank++) {
       gn_sketch_block *block = block_of_rank(cut->function, rank);
-      GN_CLOSE_GAPS(&block->successors, gn_renumber(cut, 0, block->successors.count));
+      GN_CLOSE_GAPS(&block->successors, gn_new_numbers(cut, 0, block->successors.count));
    }
 }
 

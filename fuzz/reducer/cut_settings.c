@@ -4,7 +4,7 @@
 void gn_cut_steps(gn_cut *cut)
 {
    gn_schedule *schedule = &cut->settings->schedule;
-   GN_CLOSE_GAPS(schedule, gn_renumber(cut, 0, schedule->count));
+   GN_CLOSE_GAPS(schedule, gn_new_numbers(cut, 0, schedule->count));
 }
 
 /* Which allocation has a given number changes with any edit, so "every" is left as it is. */
@@ -20,7 +20,7 @@ void gn_lower_options(gn_cut *cut)
 void gn_cut_inputs(gn_cut *cut)
 {
    gn_inputs *inputs = &cut->settings->inputs;
-   if (GN_CLOSE_GAPS(inputs, gn_renumber(cut, 0, inputs->count)) == 0)
+   if (GN_CLOSE_GAPS(inputs, gn_new_numbers(cut, 0, inputs->count)) == 0)
       inputs->count = 1;
 }
 
