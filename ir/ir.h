@@ -22,7 +22,7 @@
 #define GN_MAX_BUFFERS 8
 #define GN_MAX_UNIFORM_WORDS 4096
 #define GN_MAX_PARAMETERS 64
-#define GN_MAX_THREADS 64 /* in a workgroup */
+#define GN_MAX_THREADS 256 /* in a workgroup */
 #define GN_MAX_GROUPS 64
 #define GN_AXES 3
 

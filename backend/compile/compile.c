@@ -81,6 +81,17 @@ static void describe_launch(const compilation *c, gn_program *program)
    program->spill_count = c->spill_count;
 }
 
+/* A core must hold all its threads at once, and they share its registers. */
+static uint32_t registers_for_workgroup(const gn_info *info)
+{
+   uint32_t registers = GN_WORK_REGISTERS_AT_MAX_THREADS;
+
+   for (uint32_t threads = info->threads[0] * info->threads[1] * info->threads[2];
+        2 * threads <= GN_MAX_CORE_THREADS; threads *= 2)
+      registers *= 2;
+   return registers;
+}
+
 gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_options *options,
                        gn_context *scratch)
 {
@@ -90,6 +101,7 @@ gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_op
    if (limit > GN_MAX_REGISTER_LIMIT)
       gn_fail(scratch, GN_BAD_INPUT, "the register limit is %u, and must be from %d to %d", limit,
               GN_MIN_REGISTER_LIMIT, GN_MAX_REGISTER_LIMIT);
+   limit = GN_MIN(limit, registers_for_workgroup(shader->info));
 
    compilation c = {.work = gn_context_create(scratch), .shader = shader, .register_limit = limit};
    mir_code *code = lowered_code(&c);
