@@ -63,8 +63,10 @@ static gn_format format_value(const struct argp_state *state, const char *text)
       return GN_FORMAT_CFG;
    if (strcmp(text, "raw") == 0)
       return GN_FORMAT_RAW;
+   if (strcmp(text, "spirv") == 0 || strcmp(text, "spv") == 0)
+      return GN_FORMAT_SPIRV;
    if (strcmp(text, "text") != 0 && strcmp(text, "gnarl") != 0)
-      argp_error(state, "--from takes cfg, text or raw, not '%s'", text);
+      argp_error(state, "--from takes cfg, text, spirv or raw, not '%s'", text);
    return GN_FORMAT_TEXT;
 }
 

@@ -32,9 +32,10 @@ enum {
    {                                         \
       "output", KEY_OUTPUT, name, 0, what, 0 \
    }
-#define FROM_OPTION                                                                              \
-   {                                                                                             \
-      "from", KEY_FROM, "FORMAT", 0, "Read every file as cfg, text or raw, whatever its name", 0 \
+#define FROM_OPTION                                                         \
+   {                                                                        \
+      "from", KEY_FROM, "FORMAT", 0,                                        \
+         "Read every file as cfg, text, spirv or raw, whatever its name", 0 \
    }
 #define SANITIZER_OPTION(otherwise)                                               \
    {                                                                              \
@@ -57,9 +58,9 @@ enum {
    }
 #define LIMIT_OPTIONS(timeout) TIMEOUT_OPTION(timeout), MEMORY_OPTION, JOBS_OPTION
 
-#define PATH_HELP                                                                                \
-   "A PATH is a .cfg or .gnarl file, an engine's raw input, a folder of them, or - for text or " \
-   ".cfg on standard input."
+#define PATH_HELP                                                                              \
+   "A PATH is a .cfg, .gnarl or .spv file, an engine's raw input, a folder of them, or - for " \
+   "text, .cfg or SPIR-V on standard input."
 
 typedef struct {
    bool takes_no_paths;

@@ -64,6 +64,7 @@ static gn_format format_of(const source_request *request, const char *path)
    return request->format != GN_FORMAT_DETECT             ? request->format
           : has_extension(path, "cfg")                    ? GN_FORMAT_CFG
           : has_extension(path, "gnarl")                  ? GN_FORMAT_TEXT
+          : has_extension(path, "spv")                    ? GN_FORMAT_SPIRV
           : has_engine_name(path) || target_in_name(path) ? GN_FORMAT_RAW
                                                           : GN_FORMAT_DETECT;
 }
@@ -165,11 +166,20 @@ static void visit_one_program(gn_context *scratch, void *data)
    walk->visit(scratch, &walk->item, walk->data);
 }
 
+/* NULL for standard input. */
+static const char *name_in(void *owner, const char *path)
+{
+   const char *name = basename(path);
+   size_t length = strlen(name) - (has_extension(path, "spv") ? strlen(".spv") : 0);
+   return strcmp(path, "-") == 0 ? NULL : gn_copy_string(owner, GN_KIND_STRING, name, length);
+}
+
 void visit_programs_in(gn_context *scratch, const source *file, tally *seen, program_visitor *visit,
                        void *data)
 {
-   gn_loader loader = {file->input.bytes, file->input.size, file->format, .skip_inputs = true,
-                       .rules = file->rules};
+   gn_loader loader = {file->input.bytes,    file->input.size,
+                       file->format,         .skip_inputs = true,
+                       .rules = file->rules, .name = name_in(scratch, file->path)};
    program_walk walk = {visit, data, {.text = *file}};
    program *item = &walk.item;
    for (size_t start = 0; gn_load_next(scratch, &loader, &item->loaded); start = loader.offset) {

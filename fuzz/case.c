@@ -44,3 +44,14 @@ uint64_t gn_fuel_for_shader(const gn_shader *shader)
       fuel *= (uint64_t)shader->info->threads[axis] * shader->info->groups[axis];
    return fuel;
 }
+
+uint64_t gn_fuel_for_case(const gn_case *fuzz_case)
+{
+   uint64_t times = 1;
+
+   gn_foreach(step, &fuzz_case->schedule) {
+      if (step->number == GN_STEP_FUEL)
+         times = 1 + step->option;
+   }
+   return times * gn_fuel_for_shader(fuzz_case->shader);
+}

@@ -4,6 +4,8 @@
 #include "fuzz/schedule.h"
 #include "ir/interpret.h"
 
+#define GN_MAX_DEFAULT_WORDS 65536
+
 typedef GN_VECTOR(gn_memory) gn_inputs;
 
 /* What a reproducer says about itself. Any of these may be NULL. */
@@ -20,6 +22,7 @@ typedef struct {
    gn_schedule schedule; /* may be empty */
    gn_record record;
    bool awaits_default_inputs; /* beside its own; only a loader that skips inputs leaves it set */
+   uint32_t default_words;     /* in each buffer of those; 0 for the usual number */
 } gn_case;
 
 /* With no shader, input or step yet. */
@@ -37,3 +40,5 @@ uint64_t gn_fuel_for(const gn_graph *graph);
 /* How many blocks a case's program may enter on one input, before any step has changed it: for each
  * thread, a walk through every function. */
 uint64_t gn_fuel_for_shader(const gn_shader *shader);
+/* The same, with what the step `fuel` adds. */
+uint64_t gn_fuel_for_case(const gn_case *fuzz_case);

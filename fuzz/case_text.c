@@ -93,7 +93,9 @@ void gn_print_case(FILE *out, const gn_case *fuzz_case, gn_context *scratch)
    gn_print_shader(out, fuzz_case->shader, scratch);
    gn_foreach(input, &fuzz_case->inputs)
       print_input(out, input, fuzz_case->shader->info);
-   if (fuzz_case->awaits_default_inputs)
+   if (fuzz_case->awaits_default_inputs && fuzz_case->default_words)
+      fprintf(out, "input default size %" PRIu32 "\n", fuzz_case->default_words);
+   else if (fuzz_case->awaits_default_inputs)
       fputs("input default\n", out);
 }
 
@@ -251,6 +253,9 @@ static void parse_input(gn_case *fuzz_case, gn_lexer *lexer)
 {
    bool is_default = gn_lex_take_keyword(lexer, "default");
 
+   if (is_default && gn_lex_take_keyword(lexer, "size"))
+      fuzz_case->default_words =
+         (uint32_t)gn_lex_number(lexer, GN_MAX_DEFAULT_WORDS, "a number of words");
    gn_lex_end_line(lexer);
    if (is_default) {
       fuzz_case->awaits_default_inputs = true;

@@ -41,6 +41,8 @@ static void add_input(gn_case *fuzz_case, word_source *source)
    const gn_info *info = fuzz_case->shader->info;
    uint32_t size = GN_MAX((uint32_t)gn_fuel_for(fuzz_case->shader->main->graph), MIN_WORDS);
 
+   if (fuzz_case->default_words)
+      size = fuzz_case->default_words;
    gn_case_add_input(fuzz_case);
    for (uint32_t buffer = 0; buffer < info->buffer_count; buffer++)
       fill(gn_case_add_buffer(fuzz_case, buffer, size), size, source);

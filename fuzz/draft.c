@@ -47,9 +47,10 @@ static void settle_schedule(gn_schedule *schedule)
 {
    uint32_t kept = 0;
    gn_foreach(step, schedule) {
+      uint32_t most =
+         step->number == GN_STEP_FUEL ? GN_MAX_DRAFT_FUEL : gn_step_max_option(step->number);
       if (kept < GN_MAX_DRAFT_STEPS && gn_step_name(step->number))
-         schedule->items[kept++] =
-            (gn_step){step->number, GN_MIN(step->option, gn_step_max_option(step->number))};
+         schedule->items[kept++] = (gn_step){step->number, GN_MIN(step->option, most)};
    }
    schedule->count = kept;
 }
@@ -58,6 +59,8 @@ static void limit_threads(gn_info *info)
 {
    if (gn_thread_count(info) > GN_MAX_DRAFT_THREADS)
       info->groups[0] = info->groups[1] = info->groups[2] = 1;
+   for (unsigned axis = 0; gn_thread_count(info) > GN_MAX_DRAFT_THREADS; axis++)
+      info->threads[axis] = GN_MAX(info->threads[axis] / 2, 1);
 }
 
 /* An array that would overdraw the allowance becomes a single value. Returns whether any did. */

@@ -8,6 +8,7 @@
  * raised but never lowered, or stored cases would change. */
 #define GN_MAX_DRAFT_INPUTS 16
 #define GN_MAX_DRAFT_STEPS 64
+#define GN_MAX_DRAFT_FUEL 63       /* the option of that step */
 #define GN_MAX_DRAFT_THREADS 128   /* in all workgroups */
 #define GN_MAX_DRAFT_ELEMENTS 2048 /* in all arrays */
 #define GN_MAX_DRAFT_INLINING 8 /* a function with all its calls inlined, over the whole shader */

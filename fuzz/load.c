@@ -4,6 +4,12 @@
 #include "fuzz/case_text.h"
 #include "fuzz/inputs.h"
 #include "ir/formats/cfg.h"
+#include "ir/formats/spirv/import.h"
+
+enum {
+   /* The most blocks that a real shader may enter on one input. */
+   REAL_FUEL = 1 << 19
+};
 
 static gn_loaded describe(gn_case *fuzz_case, const gn_graph *graph)
 {
@@ -92,11 +98,51 @@ static gn_loaded load_raw(gn_context *scratch, const gn_loader *loader)
    return describe(fuzz_case, fuzz_case->shader->main->graph);
 }
 
+/* An input on which the shader does not end then costs no more than the longest on which it does.
+ */
+static uint64_t fuel_needed(gn_context *scratch, const gn_case *fuzz_case)
+{
+   uint64_t most = 0;
+
+   gn_foreach(input, &fuzz_case->inputs) {
+      gn_execution *run = gn_interpret(scratch, fuzz_case->shader, input, REAL_FUEL);
+      if (run->outcome == GN_FINISHED)
+         most = GN_MAX(most, run->fuel_used);
+      gn_free(run);
+   }
+   return most ? most : REAL_FUEL;
+}
+
+static gn_loaded load_spirv(gn_context *scratch, gn_loader *loader)
+{
+   if (loader->count > 0)
+      return (gn_loaded){0};
+
+   gn_case *fuzz_case = gn_case_create(scratch);
+   fuzz_case->shader =
+      gn_import_spirv(fuzz_case, loader->bytes, loader->size,
+                      loader->name ? loader->name : "module", &fuzz_case->default_words);
+   fuzz_case->schedule = gn_default_schedule(fuzz_case);
+   fuzz_case->awaits_default_inputs = loader->skip_inputs;
+   if (!loader->skip_inputs)
+      gn_add_default_inputs(fuzz_case);
+
+   uint64_t more = fuel_needed(scratch, fuzz_case) / gn_fuel_for_shader(fuzz_case->shader);
+   if (more)
+      gn_push(fuzz_case, &fuzz_case->schedule, (gn_step){GN_STEP_FUEL, (uint32_t)more});
+   loader->offset = loader->size;
+   return describe(fuzz_case, fuzz_case->shader->main->graph);
+}
+
 bool gn_load_next(void *owner, gn_loader *loader, gn_loaded *loaded)
 {
+   if (loader->format == GN_FORMAT_DETECT && gn_is_spirv(loader->bytes, loader->size))
+      loader->format = GN_FORMAT_SPIRV;
+
    gn_context *scratch = gn_context_create(owner);
-   gn_loaded next =
-      loader->format == GN_FORMAT_RAW ? load_raw(scratch, loader) : load_lines(scratch, loader);
+   gn_loaded next = loader->format == GN_FORMAT_RAW     ? load_raw(scratch, loader)
+                    : loader->format == GN_FORMAT_SPIRV ? load_spirv(scratch, loader)
+                                                        : load_lines(scratch, loader);
 
    gn_give(owner, next.fuzz_case);
    gn_free(scratch);

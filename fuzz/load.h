@@ -11,10 +11,11 @@
 #include "ir/validate.h"
 
 typedef enum {
-   GN_FORMAT_DETECT, /* text or .cfg, by the first keyword; never raw */
+   GN_FORMAT_DETECT, /* SPIR-V by its magic number, text or .cfg by the first keyword; never raw */
    GN_FORMAT_CFG,
    GN_FORMAT_TEXT,
-   GN_FORMAT_RAW, /* an engine's input: one case */
+   GN_FORMAT_RAW,   /* an engine's input: one case */
+   GN_FORMAT_SPIRV, /* likewise */
 } gn_format;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
    gn_format format;
    bool skip_inputs; /* spend no time on choosing any: the case will not be run */
    gn_rules rules;   /* that text must keep */
+   const char *name; /* for a SPIR-V module, which has none; may be NULL */
 
    /* How far it has read: zero at the start. */
    size_t count, offset, line_offset;

@@ -70,7 +70,7 @@ uint32_t gn_step_max_option(uint32_t number)
    case GN_STEP_REPEAT: return 1024;
    case GN_STEP_NEST: return 64;
    case GN_STEP_STRETCH: return GN_MAX_ENLARGED;
-   case GN_STEP_FUEL: return 63;
+   case GN_STEP_FUEL: return UINT16_MAX;
    default: return gn_step_pass(number) == &gn_pass_repair_ssa ? UINT8_MAX : 0;
    }
 }

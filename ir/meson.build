@@ -49,6 +49,20 @@ ir_sources = files(
   'formats/print.c',
   'formats/print_declarations.c',
   'formats/scalars.c',
+  'formats/spirv/reader/arithmetic.c',
+  'formats/spirv/reader/build.c',
+  'formats/spirv/reader/extended.c',
+  'formats/spirv/reader/floats.c',
+  'formats/spirv/reader/flow.c',
+  'formats/spirv/reader/import.c',
+  'formats/spirv/reader/integers.c',
+  'formats/spirv/reader/interface.c',
+  'formats/spirv/reader/matrices.c',
+  'formats/spirv/reader/memory.c',
+  'formats/spirv/reader/module.c',
+  'formats/spirv/reader/types.c',
+  'formats/spirv/reader/values.c',
+  'formats/spirv/reader/variables.c',
   'formats/standard_body.c',
   'formats/symbols.c',
   'formats/terms.c',
@@ -61,4 +75,13 @@ ir_sources = files(
   'shader.c',
   'type.c',
   'variable.c',
+)
+
+# The names by which the importer refuses what it cannot read.
+spirv_folder = dependency('SPIRV-Headers').get_variable('includedir') / 'spirv/unified1'
+configure_file(
+  output: 'spirv_names.inc',
+  capture: true,
+  command: ['sed', '-nEf', files('formats/spirv/reader/names.sed'), spirv_folder / 'spirv.h',
+            spirv_folder / 'GLSL.std.450.h', spirv_folder / 'OpenCL.std.h'],
 )

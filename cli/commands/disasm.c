@@ -4,6 +4,7 @@
 #include "cli/commands/compile.h"
 #include "cli/options.h"
 #include "ir/formats/lexer.h"
+#include "ir/formats/spirv/import.h"
 
 static void list_code(gn_context *scratch, const char *name, const gn_program *code)
 {
@@ -22,7 +23,7 @@ static void list_program(gn_context *scratch, const program *item, void *data)
 
 static bool holds_program(gn_context *scratch, const source *file)
 {
-   if (file->format != GN_FORMAT_DETECT)
+   if (file->format != GN_FORMAT_DETECT || gn_is_spirv(file->input.bytes, file->input.size))
       return true;
    gn_lexer lexer = gn_lexer_start(scratch, file->input.bytes, file->input.size);
    return !gn_lex_take_keyword(&lexer, "name");

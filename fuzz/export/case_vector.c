@@ -54,7 +54,7 @@ uint32_t gn_export_vector(FILE *out, const char *name, const gn_case *fuzz_case,
    for (uint32_t i = 0; i < fuzz_case->inputs.count; i++) {
       const gn_memory *input = &fuzz_case->inputs.items[i];
       gn_portable_result *result =
-         gn_portable_run(scratch, fuzz_case->shader, input, gn_fuel_for_shader(fuzz_case->shader));
+         gn_portable_run(scratch, fuzz_case->shader, input, gn_fuel_for_case(fuzz_case));
       if (!result)
          continue;
       gn_vector_case test =
