@@ -94,6 +94,7 @@ typedef struct definition {
    uint32_t at; /* the word at which it is defined */
    const char *name;
    const data_type *type;
+   const pointer *table; /* of a constant: a variable that always holds it */
    union {
       gn_instr *const *leaves;
       const pointer *pointer;
@@ -101,7 +102,6 @@ typedef struct definition {
       bool is_running; /* a function */
    };
    uint32_t call, first_block, last_block; /* of a label */
-   const pointer *table;                   /* of a constant: a variable that always holds it */
 
    /* From the survey. */
    struct definition *root;   /* of a pointer: the local that it leads into */
