@@ -90,6 +90,10 @@ if engine != 'none'
   subdir_done()
 endif
 
+shaders = executable('fuzz_shaders', 'fuzz/shaders.c', link_with: test_support,
+                     dependencies: [gnarl_dep, cmocka, vulkan_runner])
+test('fuzz/shaders', shaders, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: 600)
+
 # From replay on they need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
 foreach name : ['structurized_c', 'packages', 'inputs', 'commands', 'replay', 'fuzz', 'engines', 'faults']

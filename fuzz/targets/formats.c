@@ -1,7 +1,8 @@
-/* Reads the bytes as text or .cfg cases, as test vectors and as a binary case. A parser may reject
- * them, naming a line; what it accepts must be valid, and print the same after being printed and
- * parsed; it also goes to every export; and nothing may stay allocated. It counts the cases and
- * vectors that were read from text.
+/* Reads the bytes as SPIR-V if they begin like it, or else as text or .cfg cases, as test vectors
+ * and as a binary case. A parser may reject them, naming a line if they are text; what it accepts
+ * must be valid, and print the same after being printed and parsed; it also goes to every export;
+ * and nothing may stay allocated. It counts the cases and vectors that were read from text or
+ * SPIR-V.
  */
 #include <string.h>
 
@@ -14,6 +15,7 @@
 #include "fuzz/targets/target.h"
 #include "ir/formats/binary.h"
 #include "ir/formats/export.h"
+#include "ir/formats/spirv/import.h"
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
 
@@ -68,10 +70,13 @@ static gn_text check_case(gn_context *scratch, const gn_case *fuzz_case)
    return text;
 }
 
-static void read_text(gn_context *scratch, void *data)
+static void read_cases(gn_context *scratch, void *data)
 {
    gn_raw_input *input = data;
-   gn_loader loader = {.bytes = input->bytes, .size = input->size};
+   /* Inputs for a module would mean running it. */
+   gn_loader loader = {.bytes = input->bytes,
+                       .size = input->size,
+                       .skip_inputs = gn_is_spirv(input->bytes, input->size)};
    for (gn_loaded loaded; gn_load_next(scratch, &loader, &loaded); input->accepted++) {
       gn_case *fuzz_case = loaded.fuzz_case;
       gn_text text = check_case(scratch, fuzz_case);
@@ -126,15 +131,22 @@ static void read_as(gn_context *scratch, gn_raw_input *input, const char *step, 
    if (!gn_try(scratch, read, input, &error)) {
       if (error.failure == GN_BROKEN_RULE)
          gn_raise(scratch, &error);
-      if (read == read_binary || (error.failure == GN_BAD_INPUT && error.position.line == 0))
+      bool has_lines = !gn_is_spirv(input->bytes, input->size);
+      if (read == read_binary ||
+          (has_lines && error.failure == GN_BAD_INPUT && error.position.line == 0))
          gn_fail_rule(scratch, "formats/no-position", "rejected at no line: %s", error.message);
    }
    gn_check_balance(scratch, nodes, gn_heap_live_nodes(scratch));
 }
 
-static void read_every_way(gn_context *scratch, void *input)
+static void read_every_way(gn_context *scratch, void *data)
 {
-   read_as(scratch, input, "text", read_text);
+   gn_raw_input *input = data;
+   if (gn_is_spirv(input->bytes, input->size)) {
+      read_as(scratch, input, "spirv", read_cases);
+      return;
+   }
+   read_as(scratch, input, "text", read_cases);
    read_as(scratch, input, "vector", read_vectors);
    read_as(scratch, input, "binary", read_binary);
 }
