@@ -24,7 +24,11 @@ gn_expectation *gn_expect(void *owner, const gn_export_format *format, const gn_
  * Fails as gn_export does. */
 void gn_write_whole_program(FILE *out, const gn_expectation *expectation, gn_context *scratch);
 
-/* The two checks need at least one run. They fail with GN_BROKEN_RULE. */
+/* The same for a file of many programs, which the caller ends with gn_export_main. */
+void gn_export_expected(gn_exporter *exporter, const gn_expectation *expectation,
+                        gn_context *scratch);
+
+/* The checks need at least one run. They fail with GN_BROKEN_RULE. */
 
 /* Judges all that the program printed: "outside/wrong-result" if some word differs, and
  * "outside/wrong-output" if the text is not a result at all. Its exit status is for the caller to
@@ -36,3 +40,9 @@ void gn_check_printed(const gn_expectation *expectation, const char *text, size_
  * which a module does not hold. "outside/wrong-result" if it leaves other words, strays or runs far
  * longer than the original. */
 void gn_check_imported(const gn_expectation *expectation, gn_shader *imported, gn_context *scratch);
+
+/* For a module that runs elsewhere: the binding of a run's area, and the check of the words that it
+ * is left with. */
+uint32_t gn_binding_of(const gn_expectation *expectation, uint32_t area);
+void gn_check_area(const gn_expectation *expectation, const gn_run *run, const gn_area *area,
+                   const uint32_t *words);

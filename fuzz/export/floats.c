@@ -25,6 +25,11 @@ static bool is_denormal(unsigned bits, double value)
    return value != 0 && fabs(value) < (bits == 16 ? 0x1p-14 : 0x1p-126);
 }
 
+static double rounded(unsigned bits, double value)
+{
+   return gn_float_decode(bits, gn_float_encode(bits, value));
+}
+
 static double float_operand(const gn_event *event, uint32_t position, unsigned lane)
 {
    if (!gn_op_is(event->instr->op, GN_READS_FLOAT) || position >= event->instr->operand_count)
@@ -34,7 +39,7 @@ static double float_operand(const gn_event *event, uint32_t position, unsigned l
                           event->values[use->value->index].bits.lanes[use->swizzle[lane]]);
 }
 
-static bool is_table_function(gn_op op)
+bool gn_is_table_function(gn_op op)
 {
    return op >= GN_OP_FRCP && op <= GN_OP_FCOSPI;
 }
@@ -52,7 +57,7 @@ static bool is_unknown(const lane_values *v)
    case GN_OP_FMIN:
    case GN_OP_FMAX: return v->a == v->b && !signbit(v->a) != !signbit(v->b);
    case GN_OP_FSAT: return isnan(v->a) || (v->a == 0 && signbit(v->a));
-   default: return is_table_function(v->instr->op) && !(isfinite(v->a) && isfinite(v->result));
+   default: return gn_is_table_function(v->instr->op) && !(isfinite(v->a) && isfinite(v->result));
    }
 }
 
@@ -78,7 +83,7 @@ static double error_of(const lane_values *v)
    /* These err by as much near a zero as elsewhere. */
    if (op == GN_OP_FLOG2 || op == GN_OP_FSINPI || op == GN_OP_FCOSPI)
       return TABLE_ERROR * unit * fmax(1, fabs(v->result));
-   if (is_table_function(op))
+   if (gn_is_table_function(op))
       return TABLE_ERROR * unit * fabs(v->result);
    if (op == GN_OP_FMUL && v->a * v->b != v->result && may_reach_a_sum(v->instr))
       return unit * fabs(v->result);
@@ -102,7 +107,7 @@ static double error_of_dot(const gn_event *event, lane_values v)
       double sum = 0;
       for (unsigned lane = 0; lane < count; lane++)
          sum += chosen >> lane & 1 ? terms[lane] : 0;
-      if (gn_float_decode(v.source_bits, gn_float_encode(v.source_bits, sum)) != sum)
+      if (rounded(v.source_bits, sum) != sum)
          return count * last_place(v.source_bits) * size;
    }
    return 0;
@@ -137,4 +142,65 @@ void gn_disturb_floats(gn_float_model *model, const gn_event *event)
                                     v.result + (goes_up(model, instr, lane) ? error : -error));
       }
    }
+}
+
+/* ---- SPIR-V ---- */
+
+/* Unless asked, Vulkan may flush denormals, and need not keep NaNs, infinities or the sign of 0. */
+static bool is_ordinary(unsigned bits, double value)
+{
+   return isfinite(value) && !is_denormal(bits, value) && !(value == 0 && signbit(value));
+}
+
+static bool is_ordinary_dot(const gn_event *event)
+{
+   unsigned bits = event->instr->type.bits;
+   double sum = 0;
+   for (unsigned lane = 0; lane < event->instr->variant; lane++) {
+      double a = float_operand(event, 0, lane), b = float_operand(event, 1, lane);
+      double product = rounded(bits, a * b);
+      sum = rounded(bits, sum + product);
+      if (!is_ordinary(bits, a) || !is_ordinary(bits, b) || !is_ordinary(bits, product) ||
+          !is_ordinary(bits, sum))
+         return false;
+   }
+   return true;
+}
+
+/* A conversion to 16 bits may round either way. */
+static bool rounds_to_half(const gn_event *event, unsigned lane, double result)
+{
+   const gn_instr *instr = event->instr;
+   const gn_use *use = &instr->operands[0];
+   if (instr->type.bits != 16 || !gn_source_widths(gn_ops[instr->op].operands[0]))
+      return false;
+   uint64_t source = event->values[use->value->index].bits.lanes[use->swizzle[lane]];
+   return result !=
+          gn_float_decode(32, gn_evaluate(instr->op, 32, use->value->type.bits, source, 0, 0));
+}
+
+static bool is_open_in_spirv(const gn_event *event, unsigned lane)
+{
+   const gn_instr *instr = event->instr;
+   unsigned bits = instr->type.bits, source_bits = gn_operand(instr, 0)->type.bits;
+   if (instr->op == GN_OP_FDOT)
+      return !is_ordinary_dot(event);
+   if (!is_ordinary(source_bits, float_operand(event, 0, lane)) ||
+       !is_ordinary(source_bits, float_operand(event, 1, lane)))
+      return true;
+   if (!gn_op_is(instr->op, GN_MAKES_FLOAT))
+      return false;
+   double result = gn_float_decode(bits, event->values[instr->index].bits.lanes[lane]);
+   return !is_ordinary(bits, result) || rounds_to_half(event, lane, result);
+}
+
+unsigned gn_lanes_open_in_spirv(const gn_event *event)
+{
+   gn_op op = event->instr->op;
+   unsigned open = 0;
+   if (!gn_op_is(op, GN_READS_FLOAT | GN_MAKES_FLOAT) || op == GN_OP_FNEG || op == GN_OP_FABS)
+      return 0;
+   for (unsigned lane = 0; lane < event->instr->type.lanes; lane++)
+      open |= (unsigned)is_open_in_spirv(event, lane) << lane;
+   return open;
 }

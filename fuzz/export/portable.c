@@ -34,16 +34,21 @@ typedef struct {
    gn_buffer buffers[GN_MAILBOX + 1];
 } ending;
 
+gn_buffer gn_final_mailbox(gn_execution *run)
+{
+   gn_buffer mailbox = {gn_array(run, uint32_t, GN_MAILBOX_WORDS), GN_MAILBOX_WORDS};
+   gn_foreach(store, &run->stores) {
+      if (store->buffer == GN_MAILBOX)
+         mailbox.words[store->index] = store->value;
+   }
+   return mailbox;
+}
+
 static ending ending_of(gn_execution *run)
 {
    ending end;
-   uint32_t *mailbox = gn_array(run, uint32_t, GN_MAILBOX_WORDS);
    memcpy(end.buffers, run->memory.buffers, sizeof(run->memory.buffers));
-   end.buffers[GN_MAILBOX] = (gn_buffer){mailbox, GN_MAILBOX_WORDS};
-   gn_foreach(store, &run->stores) {
-      if (store->buffer == GN_MAILBOX)
-         mailbox[store->index] = store->value;
-   }
+   end.buffers[GN_MAILBOX] = gn_final_mailbox(run);
    return end;
 }
 

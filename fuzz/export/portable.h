@@ -15,3 +15,6 @@ typedef GN_VECTOR(gn_portable_word) gn_portable_result;
 /* NULL if the program does not finish, or if some word cannot be told. */
 gn_portable_result *gn_portable_run(void *owner, const gn_shader *shader, const gn_memory *input,
                                     uint64_t fuel);
+
+/* What the run's prints have left in a mailbox of zeros. The run owns the words. */
+gn_buffer gn_final_mailbox(gn_execution *run);

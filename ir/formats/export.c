@@ -4,17 +4,20 @@
 #include <strings.h>
 #include <xxhash.h>
 
+#include "ir/formats/harness.h"
 #include "ir/formats/identifier.h"
 #include "ir/memory/map.h"
 
-const gn_export_format *const gn_export_formats[] = {&gn_export_c, &gn_export_llvm, &gn_export_dot};
+const gn_export_format *const gn_export_formats[] = {&gn_export_c, &gn_export_llvm,
+                                                     &gn_export_spirv, &gn_export_dot};
 const uint32_t gn_export_format_count = GN_COUNT_OF(gn_export_formats);
 
 struct gn_exporter {
    const gn_export_format *format;
    FILE *out;
    gn_map *taken; /* by the hash of a symbol: the last number put behind it to make another */
-   bool has_support;
+   uint32_t run_count;
+   bool has_support, has_program;
 };
 
 const gn_export_format *gn_export_format_named(const char *name)
@@ -29,7 +32,7 @@ const gn_export_format *gn_export_format_named(const char *name)
 gn_exporter *gn_exporter_create(void *owner, const gn_export_format *format, FILE *out)
 {
    gn_exporter *exporter = gn_new(owner, gn_exporter);
-   *exporter = (gn_exporter){format, out, gn_map_create(exporter), false};
+   *exporter = (gn_exporter){format, out, .taken = gn_map_create(exporter)};
    fputs(format->preamble, out);
    return exporter;
 }
@@ -60,6 +63,13 @@ const uint32_t *gn_number_values(void *owner, const gn_function *function)
    return numbers;
 }
 
+bool gn_is_undefined(const gn_shader *shader, const gn_instr *instr)
+{
+   return instr->op == GN_OP_UNDEF ||
+          (instr->op == GN_OP_LOAD_UNIFORM && shader->info->uniform_words == 0) ||
+          (instr->op == GN_OP_LOAD_DATA && shader->constant_words == 0);
+}
+
 static bool needs_support(const gn_shader *shader)
 {
    gn_foreach_block(block, shader->main) {
@@ -77,6 +87,9 @@ const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context
    if (format->one_thread && gn_thread_count(shader->info) > 1)
       gn_fail(scratch, GN_OVER_LIMIT, "it has %u threads, and the format '%s' can express only one",
               gn_thread_count(shader->info), format->name);
+   if (format->one_program && exporter->has_program)
+      gn_fail(scratch, GN_OVER_LIMIT, "a file of the format '%s' can hold only one program",
+              format->name);
    if (format->support && !exporter->has_support && needs_support(shader)) {
       fputs(format->support, exporter->out);
       exporter->has_support = true;
@@ -86,5 +99,21 @@ const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context
    gn_context *working = gn_context_create(scratch);
    format->write(exporter->out, shader, symbol, working);
    gn_free(working);
+   exporter->has_program = true;
    return symbol;
+}
+
+void gn_export_runs(gn_exporter *exporter, const char *symbol, const gn_runs *runs)
+{
+   const gn_harness *harness = exporter->format->harness;
+   gn_foreach(run, runs) {
+      if (exporter->run_count == 0)
+         fputs(harness->support, exporter->out);
+      harness->write_run(exporter->out, symbol, run, exporter->run_count++);
+   }
+}
+
+void gn_export_main(gn_exporter *exporter)
+{
+   exporter->format->harness->write_main(exporter->out, exporter->run_count);
 }

@@ -23,6 +23,8 @@ typedef struct {
 
 typedef GN_VECTOR(gn_run) gn_runs;
 
+typedef struct gn_harness gn_harness;
+
 typedef struct {
    const char *name;
    const char *summary;
@@ -30,12 +32,19 @@ typedef struct {
    const char *preamble;  /* once in a file */
    /* Optional: once in a file, ahead of the first program with floats, `clz` or more functions. */
    const char *support;
-   bool one_thread; /* it cannot express more */
+   const gn_harness *harness;    /* NULL if a file cannot be a whole program */
+   bool one_thread, one_program; /* it cannot express more */
    /* `symbol` is an identifier that is safe in every format, and unique in the file. */
    void (*write)(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch);
 } gn_export_format;
 
 extern const gn_export_format gn_export_c, gn_export_dot, gn_export_llvm, gn_export_spirv;
+
+/* In SPIR-V for Vulkan. Buffer N has binding N, and the mailbox the one after the last. */
+#define GN_UNIFORMS_BINDING (GN_MAX_BUFFERS + 1)
+
+/* Then its SPIR-V is for Vulkan, and otherwise a kernel. */
+bool gn_is_all_structured(const gn_shader *shader);
 
 extern const gn_export_format *const gn_export_formats[];
 extern const uint32_t gn_export_format_count;
@@ -53,6 +62,16 @@ gn_exporter *gn_exporter_create(void *owner, const gn_export_format *format, FIL
  * identifier or is taken by an earlier program. Returns the name used, which the exporter owns.
  * Fails with GN_OVER_LIMIT, having written nothing, if the format cannot express the program. */
 const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context *scratch);
+
+/* These two need a format with a harness. The first appends runs of a program that was exported.
+ * The second ends the file with a `main` that makes all runs, prints their results, and returns 1
+ * if any is wrong. */
+void gn_export_runs(gn_exporter *exporter, const char *symbol, const gn_runs *runs);
+void gn_export_main(gn_exporter *exporter);
+
+/* For the formats: whether any value will do for the instruction. It is an `undef`, or it reads
+ * uniforms or data where there are none. */
+bool gn_is_undefined(const gn_shader *shader, const gn_instr *instr);
 
 /* For the formats. By index: values count up in order, so equal programs are written alike. */
 const uint32_t *gn_number_values(void *owner, const gn_function *function);

@@ -1,23 +1,23 @@
 /* A program as a C function.
  *
- * Every lane is a uint32_t or a uint64_t and every integer operation is unsigned, so nothing is
- * left to the compiler to define. A phi `vN` has a second variable `next_vN`, which its
+ * Every lane is a uint32_t or a uint64_t, and whatever could overflow is unsigned. Signed
+ * operations cast, which C leaves to the compiler, but which all do in two's complement.
+ *
+ * A phi `vN` has a second variable `next_vN`, which its
  * predecessors set before they branch. No edge then needs code of its own, and the C has just the
  * control flow of the program.
  */
 
-#include "ir/formats/export.h"
+#include "ir/formats/harness.h"
 #include "ir/formats/scalars.h"
 
 enum {
    MAX_INDENTED_DEPTH = 20
 };
 
-/* Flipping the sign bit turns the signed order into the unsigned one. */
-#define SIGNED(operator, rest) ("($0 ^ $hu) " operator" ($1 ^ $hu)" rest)
-#define EXTENDED(operand) "(((uint64_t)" operand " ^ $hu) - $hu)"
+#define SIGNED(operator, rest) ("(int$s_t)$0 " operator" (int$s_t)$1" rest)
 #define SATURATED(overflows, result) \
-   ("(" overflows ") & ($0 ^ (" result ")) & $hu ? $mu / 2 + ($0 >> $n) : " result)
+   ("(int$s_t)((" overflows ") & ($0 ^ (" result "))) < 0 ? $mu / 2 + ($0 >> $n) : " result)
 
 static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_LOAD] = "$1[$0]",
@@ -25,7 +25,7 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_CALL] = "$0($1)",
    [GN_OP_MOV] = "$0",
    [GN_OP_SELECT] = "$0 ? $1 : $2",
-   [GN_OP_NOT] = "$0 ^ $mu",
+   [GN_OP_NOT] = "~$0",
    [GN_OP_AND] = "$0 & $1",
    [GN_OP_OR] = "$0 | $1",
    [GN_OP_XOR] = "$0 ^ $1",
@@ -33,13 +33,13 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_ISUB] = "$0 - $1",
    [GN_OP_IMUL] = "$0 * $1",
    [GN_OP_INEG] = "0u - $0",
-   [GN_OP_IABS] = "$0 >> $n ? 0u - $0 : $0",
+   [GN_OP_IABS] = "(int$s_t)$0 < 0 ? 0u - $0 : $0",
    [GN_OP_IMIN] = SIGNED("<", " ? $0 : $1"),
    [GN_OP_IMAX] = SIGNED("<", " ? $1 : $0"),
    [GN_OP_UMIN] = "$0 < $1 ? $0 : $1",
    [GN_OP_UMAX] = "$0 < $1 ? $1 : $0",
    [GN_OP_SHL] = "$0 << ($1 & $n)",
-   [GN_OP_ISHR] = "$0 >> $n ? ~(($0 ^ $mu) >> ($1 & $n)) : $0 >> ($1 & $n)",
+   [GN_OP_ISHR] = "(uint$c_t)((int$s_t)$0 >> ($1 & $n))",
    [GN_OP_USHR] = "$0 >> ($1 & $n)",
    [GN_OP_CLZ] = "$b - gnarl_length($0)",
    [GN_OP_IEQ] = "$0 == $1",
@@ -52,11 +52,11 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_ISUB_SAT] = SATURATED("$0 ^ $1", "$0 - $1"),
    [GN_OP_UADD_SAT] = "$0 > $mu - $1 ? $mu : $0 + $1",
    [GN_OP_USUB_SAT] = "$0 > $1 ? $0 - $1 : 0",
-   [GN_OP_IMUL_HIGH] = ("(uint32_t)(" EXTENDED("$0") " * " EXTENDED("$1") " >> $b)"),
+   [GN_OP_IMUL_HIGH] = "(uint32_t)((int64_t)(int$s_t)$0 * (int$s_t)$1 >> $b)",
    [GN_OP_UMUL_HIGH] = "(uint32_t)((uint64_t)$0 * $1 >> $b)",
    [GN_OP_ZEXT] = "(uint$c_t)$0",
-   [GN_OP_SEXT] = ("(uint$c_t)" EXTENDED("$0")),
-   [GN_OP_I2F] = "(double)($0 ^ $hu) - $hu",
+   [GN_OP_SEXT] = "(uint$c_t)(int$s_t)$0",
+   [GN_OP_I2F] = "(double)(int$s_t)$0",
    [GN_OP_U2F] = "(double)$0",
    [GN_OP_F2I] = "(uint32_t)(int64_t)gnarl_clamp($0, -1.0 - $mu / 2, $mu / 2)",
    [GN_OP_F2U] = "(uint32_t)gnarl_clamp($0, 0, $mu)",
@@ -65,10 +65,10 @@ static const char *const operations[GN_OP_COUNT] = {
    [GN_OP_FSAT] = "gnarl_clamp($0, 0, 1)",
    [GN_OP_FMIN] = "gnarl_smaller($0, $1)",
    [GN_OP_FMAX] = "-gnarl_smaller(-$0, -$1)",
-   [GN_OP_FFLOOR] = "floor($0)",
-   [GN_OP_FCEIL] = "ceil($0)",
-   [GN_OP_FTRUNC] = "trunc($0)",
-   [GN_OP_FROUND] = "nearbyint($0)",
+   [GN_OP_FFLOOR] = "gnarl_floor($0)",
+   [GN_OP_FCEIL] = "-gnarl_floor(-$0)",
+   [GN_OP_FTRUNC] = "gnarl_trunc($0)",
+   [GN_OP_FROUND] = "gnarl_round($0)",
    [GN_OP_FRCP] = "1 / $0",
    [GN_OP_FSQRT] = "sqrt($0)",
    [GN_OP_FRSQRT] = "1 / sqrt($0)",
@@ -85,6 +85,7 @@ static const char *const operations[GN_OP_COUNT] = {
 static const gn_language language = {
    .operations = operations,
    .truncate = "(uint32_t)$0",
+   .negate = "!$0",
    .wrap = "$0 & $mu",
    .decode = "gnarl_decode$s($0)",
    .encode = "gnarl_encode$b($0)",
@@ -98,12 +99,24 @@ static const gn_language language = {
    .is_c = true,
 };
 
-/* <math.h> would take names that a program may have. */
+/* <math.h> would take names that a program may have. Only table functions need its library. */
 static const char support[] =
    "\n#pragma GCC diagnostic ignored \"-Wunused-function\"\n"
-   "double ceil(double), copysign(double, double), cos(double), exp2(double), floor(double),\n"
-   "   fmod(double, double), ldexp(double, int), log2(double), nearbyint(double), sin(double),\n"
-   "   sqrt(double), trunc(double);\n"
+   "double cos(double), exp2(double), fmod(double, double), log2(double), sin(double),"
+   " sqrt(double);\n"
+   "\nstatic int gnarl_is_negative(double x)\n{\n"
+   "   return (int)((union { double value; uint64_t bits; }){x}.bits >> 63);\n"
+   "}\n"
+   "\nstatic double gnarl_trunc(double x)\n{\n"
+   "   return x > -1 && x < 1 ? x * 0 : x > -0x1p52 && x < 0x1p52 ? (double)(int64_t)x : x;\n"
+   "}\n"
+   "\nstatic double gnarl_floor(double x)\n{\n"
+   "   return gnarl_trunc(x) > x ? gnarl_trunc(x) - 1 : gnarl_trunc(x);\n"
+   "}\n"
+   "\nstatic double gnarl_round(double x)\n{\n"
+   "   double whole = gnarl_trunc(x), step = x < 0 ? -1 : 1, rest = (x - whole) * step;\n"
+   "   return rest > 0.5 || (rest == 0.5 && (int64_t)whole % 2) ? whole + step : whole;\n"
+   "}\n"
    "\nstatic uint32_t gnarl_length(uint64_t x)\n{\n"
    "   uint32_t length = 0;\n"
    "   for (; x; x >>= 1)\n"
@@ -118,21 +131,21 @@ static const char support[] =
    "}\n"
    "\nstatic double gnarl_decode16(uint32_t x)\n{\n"
    "   uint32_t bits = (x & 0x8000) << 16 | (x & 0x7fff) << 13;\n"
-   "   return ldexp(gnarl_decode32((~x & 0x7c00) ? bits : bits | 0x7f800000), 112);\n"
+   "   return gnarl_decode32((~x & 0x7c00) ? bits : bits | 0x7f800000) * 0x1p112;\n"
    "}\n"
    "\nstatic uint32_t gnarl_encode16(double x)\n{\n"
-   "   uint32_t sign = copysign(1, x) < 0 ? 0x8000 : 0, scale = 0;\n"
+   "   uint32_t sign = gnarl_is_negative(x) ? 0x8000 : 0, scale = 0;\n"
    "   if (!(x > -65520 && x < 65520))\n"
    "      return x != x ? 0x7e00 : sign | 0x7c00;\n"
-   "   for (x = copysign(x, 1) * 0x1p24; x >= 2048; x /= 2)\n"
+   "   for (x = (sign ? -x : x) * 0x1p24; x >= 2048; x /= 2)\n"
    "      scale += 1024;\n"
-   "   return sign | (scale + (uint32_t)nearbyint(x));\n"
+   "   return sign | (scale + (uint32_t)gnarl_round(x));\n"
    "}\n"
    "\nstatic double gnarl_clamp(double x, double least, double most)\n{\n"
    "   return x != x ? 0 : x <= least ? least : x >= most ? most : x;\n"
    "}\n"
    "\nstatic double gnarl_smaller(double x, double y)\n{\n"
-   "   return x != x || y < x || (y == x && copysign(1, y) < 0) ? y : x;\n"
+   "   return x != x || y < x || (y == x && gnarl_is_negative(y)) ? y : x;\n"
    "}\n";
 
 typedef struct {
@@ -299,6 +312,7 @@ const gn_export_format gn_export_c = {
    .extension = "c",
    .preamble = "#include <stdint.h>\n",
    .support = support,
+   .harness = &gn_harness_c,
    .one_thread = true,
    .write = write_c,
 };

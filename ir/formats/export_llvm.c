@@ -4,7 +4,7 @@
  * exploit. It declares the intrinsics that the preamble lacks by itself.
  */
 
-#include "ir/formats/export.h"
+#include "ir/formats/harness.h"
 #include "ir/formats/scalars.h"
 
 /* clang-format off */
@@ -106,6 +106,7 @@ static const char *const operations[GN_OP_COUNT] = {
 static const gn_language language = {
    .operations = operations,
    .truncate = "trunc i$s $0 to i$b",
+   .negate = "xor i1 $0, true",
    .decode = "call double @gnarl_decode$s(i$s $0)",
    .encode = "call i$b @gnarl_encode$b(double $0)",
    .array = "%$0 = alloca [$1 x i32]\n%size$t = mul i64 $1, 4\n"
@@ -215,6 +216,7 @@ const gn_export_format gn_export_llvm = {
                "declare i32 @llvm.umin.i32(i32, i32)\n"
                "declare i32 @llvm.umax.i32(i32, i32)\n",
    .support = CONVERSIONS("16", "half", "u0x7e00") CONVERSIONS("32", "float", "u0x7fc00000"),
+   .harness = &gn_harness_llvm,
    .one_thread = true,
    .write = write_llvm,
 };

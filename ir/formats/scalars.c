@@ -362,7 +362,7 @@ static gn_term reduce(gn_scalars *w, const gn_instr *instr, gn_op each, gn_op al
 
 static gn_term result_lane(gn_scalars *w, const gn_instr *instr, unsigned lane)
 {
-   switch (instr->op) {
+   switch (gn_is_undefined(w->shader, instr) ? GN_OP_UNDEF : instr->op) {
    case GN_OP_CONST: return gn_literal(w, instr->type.bits, gn_const_lane(instr, lane));
    case GN_OP_UNDEF:
    case GN_OP_LOCAL_ID:
@@ -425,14 +425,15 @@ static void write_print(gn_scalars *w, const gn_instr *print)
 void gn_write_instr(gn_scalars *w, const gn_instr *instr)
 {
    gn_space space = gn_ops[instr->op].space;
+   bool is_access = gn_op_is(instr->op, GN_INDEXED) || space == GN_SPACE_REGISTER ||
+                    space == GN_SPACE_PARAMETER || instr->op == GN_OP_RESULT;
    bool is_literal = instr->op == GN_OP_CONST || instr->op == GN_OP_UNDEF;
 
    if (instr->op == GN_OP_CALL) {
       write_call(w, instr);
    } else if (instr->op == GN_OP_PRINT) {
       write_print(w, instr);
-   } else if (gn_op_is(instr->op, GN_INDEXED) || space == GN_SPACE_REGISTER ||
-              space == GN_SPACE_PARAMETER || instr->op == GN_OP_RESULT) {
+   } else if (is_access && !gn_is_undefined(w->shader, instr)) {
       write_access(w, instr);
    } else if (!is_literal || w->language->is_c) {
       for (unsigned lane = 0; lane < instr->type.lanes; lane++)

@@ -15,7 +15,7 @@
  *
  *    $0 $1 $2  are the operands       $t  is a new number, for names
  *    $b  is the result's width        $m  a mask of that many ones    $c  32 or 64, to hold them
- *    $s  is the last operand's width  $h  its sign bit                $n  $s - 1
+ *    $s  is the last operand's width  $n  $s - 1
  *
  * Its last line is the result, and any others are statements that come first. Floats are computed
  * as doubles. */
@@ -23,10 +23,10 @@ typedef struct {
    /* By gn_op. `load` and `store` have an index, an array's name and a word. `zext` and `sext`
     * widen. `call` has a function and its arguments. */
    const char *const *operations;
-   const char *truncate;
-   const char *wrap;            /* optional: clears what an operation leaves above 8 or 16 bits */
-   const char *decode, *encode; /* from bits to a double, and back */
-   const char *array;           /* declares $0, with $1 words of zero */
+   const char *truncate, *negate; /* the second is `not` of a bool */
+   const char *wrap;              /* optional: clears what an operation leaves above 8 or 16 bits */
+   const char *decode, *encode;   /* from bits to a double, and back */
+   const char *array;             /* declares $0, with $1 words of zero */
    const char *sigil, *literal_suffix, *terminator;
    const char *pointer, *constant_pointer, *argument; /* each ahead of an array's name */
    /* Expressions nest, and constants get variables. Otherwise each result gets a name, and

@@ -98,7 +98,6 @@ static uint64_t number_for(const gn_scalars *writer, char letter, unsigned bits,
    case 'm': return gn_lane_mask(bits);
    case 'c': return GN_MAX(bits, 32);
    case 's': return source_bits;
-   case 'h': return UINT64_C(1) << (source_bits - 1);
    case 'n': return source_bits - 1;
    default: return writer->name_count;
    }
@@ -176,6 +175,11 @@ gn_term gn_operate(gn_scalars *writer, gn_op op, unsigned bits, const gn_term *o
                        (gn_term[]){operands[0], mask}, 2);
    } else if (gn_op_is(op, GN_READS_FLOAT | GN_MAKES_FLOAT)) {
       result = operate_on_floats(writer, op, bits, operands);
+   } else if (op == GN_OP_NOT && bits == 1) {
+      result = gn_fill(writer, language->negate, bits, operands, 1);
+   } else if (op == GN_OP_SEXT && operands[0].bits == 1) {
+      result = gn_fill(writer, language->operations[GN_OP_ZEXT], bits, operands, 1);
+      result = gn_fill(writer, language->operations[GN_OP_INEG], bits, &result, 1);
    } else {
       result = gn_fill(
          writer, resizes && bits < operands[0].bits ? language->truncate : language->operations[op],
