@@ -7,6 +7,7 @@ the snapshot as it was.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -51,7 +52,8 @@ def build(tree: Path, programs: Iterable[Program]) -> None:
 def copy_program(program: Program, tree: Path) -> None:
     folder = SOURCE / program.build
     inputs = output_of("ninja", "-C", folder, "-t", "inputs", program.target, "build.ninja")
-    for name in [program.target, "build.ninja", *NINJA_RECORDS, *inputs.splitlines()]:
+    included = re.findall(r"^ +(.+)", output_of("ninja", "-C", folder, "-t", "deps"), re.MULTILINE)
+    for name in {program.target, "build.ninja", *NINJA_RECORDS, *inputs.splitlines(), *included}:
         if not name.startswith(("/", "..")) and (folder / name).is_file():
             copy = tree / program.build / name
             copy.parent.mkdir(parents=True, exist_ok=True)
