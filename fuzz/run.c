@@ -34,7 +34,9 @@
 
 enum {
    /* Unless the case asks for it. A thorough run takes three times the memory. */
-   MAX_THOROUGH_INSTRUCTIONS = 1 << 17
+   MAX_THOROUGH_INSTRUCTIONS = 1 << 17,
+   /* In the budget's units. Every stated limit of a step lies far beyond. */
+   NEVER_TOO_LARGE = 1 << 14,
 };
 
 typedef struct {
@@ -44,7 +46,8 @@ typedef struct {
    bool thorough;
    uint32_t more_fuel;
    gn_verdict verdict;
-   const char *step; /* in progress */
+   const char *step;   /* in progress */
+   uint64_t work_size; /* of its input while the step itself runs; otherwise 0 */
 
    gn_context *context; /* owns all that follows */
    gn_subject subject;
@@ -75,8 +78,9 @@ static void announce(runner *run, const char *step)
       run->options->on_step(step, run->subject.shader, run->options->data);
 }
 
-static void announce_work(const runner *run, const char *step, uint64_t size)
+static void announce_work(runner *run, const char *step, uint64_t size)
 {
+   run->work_size = size;
    if (run->options->on_work)
       run->options->on_work(step, size);
 }
@@ -334,10 +338,14 @@ static void run_all(gn_context *context, void *data)
    gn_check_balance(run->subject.home, others, gn_heap_live_nodes(context));
 }
 
-/* No step is given bad input, so one that says so is at fault. */
-static void record_failure(gn_verdict *verdict, const char *step, const gn_error *error)
+/* No step is given bad input, so one that says so is at fault; as is one that finds a small
+ * program too large. */
+static void record_failure(gn_verdict *verdict, const char *step, const gn_error *error,
+                           uint64_t work_size)
 {
-   bool refused = error->failure == GN_OVER_LIMIT || error->failure == GN_OUT_OF_MEMORY;
+   bool is_small = work_size > 0 && work_size < NEVER_TOO_LARGE;
+   bool refused =
+      (error->failure == GN_OVER_LIMIT && !is_small) || error->failure == GN_OUT_OF_MEMORY;
    const char *rule = error->failure == GN_BROKEN_RULE ? error->rule
                       : refused                        ? "limit"
                                                        : "step/rejected";
@@ -356,7 +364,7 @@ gn_verdict gn_run_case(void *owner, const gn_case *fuzz_case, const gn_run_optio
    gn_error error;
 
    if (!gn_try(owner, run_all, &run, &error))
-      record_failure(&run.verdict, run.step, &error);
+      record_failure(&run.verdict, run.step, &error, run.work_size);
    announce_work(&run, NULL, 0);
    return run.verdict;
 }
@@ -368,6 +376,6 @@ gn_verdict gn_run_bytes(void *owner, const gn_target *target, gn_raw_input *inpu
 
    input->step = target->name;
    if (!gn_try(owner, target->take_bytes, input, &error))
-      record_failure(&verdict, input->step, &error);
+      record_failure(&verdict, input->step, &error, 0);
    return verdict;
 }

@@ -22,6 +22,18 @@ static void add_test(gn_rewiring *draft, uint32_t edge, gn_link other, bool pass
    draft->links.items[edge] = (gn_link){test->index, 0};
 }
 
+/* Nothing needs the copy, so it does not matter what it gets. */
+static void add_early_use(gn_function *function, gn_block *block)
+{
+   gn_instr *value = block->last;
+   while (value && !gn_has_result(value))
+      value = value->previous;
+   if (value && value->op != GN_OP_PHI) {
+      gn_builder builder = gn_before(function, value);
+      gn_build(&builder, GN_OP_MOV, value, NULL, NULL);
+   }
+}
+
 void gn_add_stray_edges(gn_function *function, uint32_t seed, gn_context *scratch)
 {
    const gn_graph *graph = function->graph;
@@ -41,4 +53,5 @@ void gn_add_stray_edges(gn_function *function, uint32_t seed, gn_context *scratc
       add_test(&draft, edge, gn_link_of(graph, other), gn_chance(&random, 50));
    }
    gn_rewire_finish(&draft, NULL);
+   add_early_use(function, function->blocks[gn_below(&random, function->graph->block_count)]);
 }

@@ -18,10 +18,11 @@ TARGETS = {
     "backend/machine/*": "",
     # Only outside tools can tell whether a translation means what it should.
     "ir/formats/export*": "",
+    "ir/formats/harness.c": "",
     "ir/formats/identifier.c": "",
     "ir/formats/scalars*": "",
     "ir/formats/terms.c": "",
-    "ir/*spirv*": "",
+    "ir/formats/spirv/*": "",
     "ir/formats/cfg.c": "formats",
     "ir/formats/standard_body.c": "formats",
     "ir/formats/*": "formats pipeline",
@@ -102,7 +103,7 @@ def mutants_in(file: str, text: str) -> Iterator[Mutant]:
                 same = function, line.strip(), new.strip()
                 seen[same] += 1
                 yield Mutant(file, number + 1, function, line, new, seen[same])
-        elif heading := re.match(r"(?:\w[^(]*?)?(\w+)\(", code):
+        elif heading := re.match(r"(?:\w.*?)??\b(?!__attr)(\w+)\(", code):
             function = heading[1]
         previous = code.strip() or previous
 

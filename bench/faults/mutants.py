@@ -22,7 +22,9 @@ from results import MEASURED, digest
 from scratch import SOURCE, Trouble, build, changed, snapshot
 from verdicts import FILE, HARMLESS, Verdict, parse_verdicts
 
-CASE_TARGETS = ["pipeline", "midgard"]
+# The folders of corpus/ that each target replays.
+CORPORA = {"pipeline": ["cases"], "midgard": ["cases"], "formats": ["formats", "cases"],
+           "allocator": ["allocator"]}
 LEAST_PERCENT = 95
 PATIENCE_SECONDS = 2  # for one input
 REPLAY_SECONDS = 120
@@ -81,8 +83,8 @@ def setup_for(target: str) -> Setup:
     return Setup(target=target, patience=PATIENCE_SECONDS)
 
 
-def corpus_of(setup: Setup) -> Path:
-    return SOURCE / "corpus" / ("cases" if setup.target in CASE_TARGETS else setup.target)
+def corpora_of(setup: Setup) -> list[Path]:
+    return [SOURCE / "corpus" / name for name in CORPORA[setup.target]]
 
 
 def hunt(options: argparse.Namespace, base: Path, mutant: Mutant) -> str:
@@ -95,10 +97,12 @@ def hunt(options: argparse.Namespace, base: Path, mutant: Mutant) -> str:
     with changed(base, patch, []) as tree:
         for setup in setups:
             build(tree, [setup.program])
-            if finding := replay(setup, tree, base, REPLAY_SECONDS, corpus_of(setup)).finding:
-                return f"corpus, {setup.target}: {finding}"
+            for corpus in corpora_of(setup):
+                if finding := replay(setup, tree, base, REPLAY_SECONDS, corpus).finding:
+                    return f"corpus, {setup.target}: {finding}"
         for setup in setups:
-            seeds = None if setup.target in CASE_TARGETS else corpus_of(setup)
+            # Cases are generated. To load their corpus again would use up much of the time.
+            seeds = None if CORPORA[setup.target] == ["cases"] else corpora_of(setup)[0]
             trial = fuzz(setup, tree, base, options.seed, options.time / len(setups), seeds)
             if trial.finding:
                 return f"fuzzing, {setup.target}: {trial.finding}"

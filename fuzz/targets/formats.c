@@ -6,9 +6,11 @@
  */
 #include <string.h>
 
+#include "backend/compile.h"
 #include "backend/machine/vector.h"
 #include "fuzz/case_bytes.h"
 #include "fuzz/case_text.h"
+#include "fuzz/export/case_vector.h"
 #include "fuzz/load.h"
 #include "fuzz/oracles/balance.h"
 #include "fuzz/round_trip.h"
@@ -113,6 +115,19 @@ static void read_vectors(gn_context *scratch, void *data)
    }
 }
 
+static void export_vector(FILE *out, const void *subject, gn_context *scratch)
+{
+   const gn_case *fuzz_case = subject;
+   gn_export_vector(out, "case", fuzz_case, gn_compile(scratch, fuzz_case->shader, NULL, scratch),
+                    scratch);
+}
+
+static void run_vector(gn_context *scratch, void *data)
+{
+   const gn_text *text = data;
+   gn_run_vector(scratch, gn_read_vectors(scratch, text->chars, text->size)->items);
+}
+
 static void read_binary(gn_context *scratch, void *data)
 {
    const gn_raw_input *input = data;
@@ -121,6 +136,13 @@ static void read_binary(gn_context *scratch, void *data)
    gn_case *copy = gn_case_decode(scratch, canonical.items, canonical.count);
    gn_text text = check_case(scratch, fuzz_case);
    require_same(scratch, text, gn_case_as_text(scratch, copy));
+
+   /* Only so is there a vector that is known to be valid, and what it must do. */
+   gn_span given = {input->bytes, input->size}, written = {canonical.items, canonical.count};
+   if (gn_first_difference(given, written) == GN_NO_DIFFERENCE) {
+      text = gn_printed(scratch, export_vector, fuzz_case);
+      gn_read_back(scratch, run_vector, &text);
+   }
 }
 
 static void read_as(gn_context *scratch, gn_raw_input *input, const char *step, gn_task *read)

@@ -211,6 +211,11 @@ FAULT(allocate_much)
    gn_array(scratch, char, 100000 * shader->main->index_count);
 }
 
+FAULT(refuse)
+{
+   gn_fail(shader, GN_OVER_LIMIT, "too large");
+}
+
 static void allocate(gn_context *scratch, void *data)
 {
    (void)data;
@@ -286,6 +291,7 @@ static void each_oracle_fires(void **state)
       {order_by_address, "dce", "determinism/program", "other addresses"},
       {allocate_often, "dce", "budget/allocations", "allocations"},
       {allocate_much, "dce", "budget/peak", "bytes at once"},
+      {refuse, "dce", "step/rejected", "too large"},
       {swallow_failure, "fail-once=every dce", "allocation-failure/ignored", "reports success"},
       {free_only_on_success, "fail-from=every dce", "allocation-failure/leak", "working data"},
    };
