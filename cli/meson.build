@@ -7,6 +7,7 @@ cli_sources = files(
   'campaign/prune.c',
   'campaign/state.c',
   'campaign/triage.c',
+  'commands/add.c',
   'commands/compile.c',
   'commands/disasm.c',
   'commands/export.c',

@@ -154,6 +154,15 @@ void try_item(void *owner, const source *file, const char *name, tally *seen, gn
    check_stdout();
 }
 
+gn_case *case_of(gn_context *scratch, const program *item)
+{
+   gn_loader loader = {item->text.input.bytes, item->text.input.size, .format = item->text.format,
+                       .name = item->name};
+   gn_loaded original;
+   gn_load_next(scratch, &loader, &original);
+   return original.fuzz_case;
+}
+
 typedef struct {
    program_visitor *visit;
    void *data;

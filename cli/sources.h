@@ -53,6 +53,9 @@ typedef struct {
    source text;      /* the part of the file that holds it */
 } program;
 
+/* A copy of the program, which comes with inputs. */
+gn_case *case_of(gn_context *scratch, const program *item);
+
 typedef void program_visitor(gn_context *scratch, const program *item, void *data);
 
 /* Visits the programs of one file, or of all. Each is freed after its visit. */

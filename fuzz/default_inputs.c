@@ -6,6 +6,7 @@
 enum {
    MIN_WORDS = 256,
    FLOAT_RANGE = 6,
+   GROWTH = 8, /* of buffers that were too short */
 };
 
 /* One input for each: its words are random, and have no bits but these. */
@@ -80,5 +81,40 @@ void gn_add_default_inputs(gn_case *fuzz_case)
    for (source.float_bits = 16; source.float_bits <= 32; source.float_bits *= 2) {
       if (widths & source.float_bits)
          add_input(fuzz_case, &source);
+   }
+}
+
+typedef struct {
+   uint64_t longest; /* of the runs that finished */
+   uint32_t left_bounds;
+} trials;
+
+/* Runs that do not finish cost the most and show the least, so only one of them stays. */
+static trials try_inputs(gn_case *fuzz_case)
+{
+   trials seen = {0};
+   uint32_t kept = 0, unfinished = 0;
+
+   gn_foreach(input, &fuzz_case->inputs) {
+      gn_execution *run = gn_interpret(fuzz_case, fuzz_case->shader, input, GN_TRIAL_FUEL);
+      if (run->outcome == GN_FINISHED)
+         seen.longest = GN_MAX(seen.longest, run->fuel_used);
+      seen.left_bounds += run->outcome == GN_OUT_OF_BOUNDS;
+      if (run->outcome != GN_OUT_OF_FUEL || unfinished++ == 0)
+         fuzz_case->inputs.items[kept++] = *input;
+      gn_free(run);
+   }
+   fuzz_case->inputs.count = kept;
+   return seen;
+}
+
+uint64_t gn_add_tried_inputs(gn_case *fuzz_case)
+{
+   for (uint32_t *words = &fuzz_case->default_words;; fuzz_case->inputs.count = 0) {
+      gn_add_default_inputs(fuzz_case);
+      trials seen = try_inputs(fuzz_case);
+      if (seen.longest || !seen.left_bounds || *words == GN_MAX_DEFAULT_WORDS)
+         return seen.longest ? seen.longest : GN_TRIAL_FUEL;
+      *words = GN_MIN(*words * GROWTH, GN_MAX_DEFAULT_WORDS);
    }
 }

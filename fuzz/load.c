@@ -6,11 +6,6 @@
 #include "ir/formats/cfg.h"
 #include "ir/formats/spirv/import.h"
 
-enum {
-   /* The most blocks that a real shader may enter on one input. */
-   REAL_FUEL = 1 << 19
-};
-
 static gn_loaded describe(gn_case *fuzz_case, const gn_graph *graph)
 {
    gn_loaded loaded = {.fuzz_case = fuzz_case, .blocks = graph->block_count};
@@ -98,21 +93,6 @@ static gn_loaded load_raw(gn_context *scratch, const gn_loader *loader)
    return describe(fuzz_case, fuzz_case->shader->main->graph);
 }
 
-/* An input on which the shader does not end then costs no more than the longest on which it does.
- */
-static uint64_t fuel_needed(gn_context *scratch, const gn_case *fuzz_case)
-{
-   uint64_t most = 0;
-
-   gn_foreach(input, &fuzz_case->inputs) {
-      gn_execution *run = gn_interpret(scratch, fuzz_case->shader, input, REAL_FUEL);
-      if (run->outcome == GN_FINISHED)
-         most = GN_MAX(most, run->fuel_used);
-      gn_free(run);
-   }
-   return most ? most : REAL_FUEL;
-}
-
 static gn_loaded load_spirv(gn_context *scratch, gn_loader *loader)
 {
    if (loader->count > 0)
@@ -124,12 +104,11 @@ static gn_loaded load_spirv(gn_context *scratch, gn_loader *loader)
                       loader->name ? loader->name : "module", &fuzz_case->default_words);
    fuzz_case->schedule = gn_default_schedule(fuzz_case);
    fuzz_case->awaits_default_inputs = loader->skip_inputs;
-   if (!loader->skip_inputs)
-      gn_add_default_inputs(fuzz_case);
 
-   uint64_t more = fuel_needed(scratch, fuzz_case) / gn_fuel_for_shader(fuzz_case->shader);
+   uint64_t fuel = loader->skip_inputs ? GN_TRIAL_FUEL : gn_add_tried_inputs(fuzz_case);
+   uint32_t more = (uint32_t)(fuel / gn_fuel_for_shader(fuzz_case->shader));
    if (more)
-      gn_push(fuzz_case, &fuzz_case->schedule, (gn_step){GN_STEP_FUEL, (uint32_t)more});
+      gn_push(fuzz_case, &fuzz_case->schedule, (gn_step){GN_STEP_FUEL, more});
    loader->offset = loader->size;
    return describe(fuzz_case, fuzz_case->shader->main->graph);
 }

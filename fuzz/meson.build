@@ -103,6 +103,7 @@ generator_sources = files(
   'reducer/halving.c',
   'reducer/reduce.c',
   'reducer/reduce_bytes.c',
+  'specimen.c',
 )
 
 # The names in GN_TARGETS.

@@ -7,8 +7,11 @@
  */
 #include "fuzz/mutate.h"
 
+#include <string.h>
+
 #include "fuzz/generate.h"
 #include "fuzz/generator/edits.h"
+#include "fuzz/specimen.h"
 
 enum {
    FRESH_PERCENT = 6,
@@ -130,14 +133,20 @@ static void correct_shape(gn_editor *editor)
    }
 }
 
+static bool is_specimen(const gn_sketch *sketch)
+{
+   return sketch->info.label && strcmp(sketch->info.label, GN_SPECIMEN_LABEL) == 0;
+}
+
 /* No bytes if the case is too slight, or too large, to be worth editing. */
 static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t seed)
 {
    gn_draft *draft = gn_draft_read(owner, mutation->bytes, mutation->size);
    const gn_sketch *sketch = draft->sketch;
    gn_bytes bytes = {0};
+   bool keeps_size = is_specimen(sketch);
    if (sketch->info.buffer_count && size_of(sketch) >= SMALLEST_EDITED &&
-       size_of(sketch) + block_count_of(sketch) <= LARGEST_EDITED) {
+       (keeps_size || size_of(sketch) + block_count_of(sketch) <= LARGEST_EDITED)) {
       gn_editor editor = gn_editor_start(draft, seed);
       if (gn_chance(&editor.random, DEFINE_PERCENT)) {
          gn_foreach_sketch_function(function, sketch) gn_define_undefs(&editor, function);
@@ -150,7 +159,8 @@ static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t see
          edit_somewhere(&editor, GN_ANY_GROWTH);
       if (gn_chance(&editor.random, RENEW_PERCENT))
          gn_apply(&editor, gn_renew_conditions);
-      correct_size(&editor);
+      if (!keeps_size)
+         correct_size(&editor);
       correct_shape(&editor);
       gn_renew_costly_steps(&editor);
       bytes = gn_editor_finish(&editor, owner);

@@ -48,6 +48,7 @@ unit_tests = [
   'ir/dominance',
   'ir/evaluate',
   'ir/export',
+  'ir/import',
   'ir/interpret',
   'ir/memory',
   'ir/text',

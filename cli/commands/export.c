@@ -78,15 +78,6 @@ static char *file_stem(void *owner, const char *name, gn_map *uses)
    return *count == 1 ? stem : text_of(owner, "%s.%u", stem, *count);
 }
 
-/* A copy of the program, which comes with inputs. */
-static gn_case *case_of(gn_context *scratch, const program *item)
-{
-   gn_loader loader = {item->text.input.bytes, item->text.input.size, .format = item->text.format};
-   gn_loaded original;
-   gn_load_next(scratch, &loader, &original);
-   return original.fuzz_case;
-}
-
 static void write_vector(gn_context *scratch, const program *item, const char *name, FILE *out)
 {
    const gn_program *code = compile_shader(scratch, item->loaded.fuzz_case->shader, NULL);

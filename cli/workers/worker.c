@@ -78,6 +78,13 @@ static void do_job(gn_context *scratch, void *data)
       hold_inquest(scratch, loaded.fuzz_case, options.target, &request->errand);
    else
       work->verdict = gn_run_case(scratch, loaded.fuzz_case, &options);
+
+   /* Nobody chose a module's inputs, so nobody would expect this. */
+   if (loader.format == GN_FORMAT_SPIRV && work->verdict.result == GN_PASSED &&
+       work->verdict.no_verdict == loaded.fuzz_case->inputs.count)
+      gn_fail(scratch, GN_OVER_LIMIT,
+              "nothing was compared: on each default input the shader leaves a buffer or an array, "
+              "or diverges at a barrier; add an 'input' to what 'gnarl opt' prints");
 }
 
 static size_t bytes_outside(const gn_context *heap)
