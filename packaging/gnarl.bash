@@ -28,7 +28,8 @@ _gnarl() {
    [[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
    [[ $current != = ]] || current=
    ((COMP_CWORD == 1)) || command=("${COMP_WORDS[1]}")
-   help=$(ARGP_HELP_FMT=rmargin=10000 LC_ALL=C "$program" "${command[@]}" --help 2>/dev/null)
+   help=$(ARGP_HELP_FMT=rmargin=10000 LC_ALL=C "$program" "${command[@]}" --help 2>/dev/null) ||
+      return 0
 
    if [[ $option =~ ^--[a-z-]+$ && $help == *" $option="* ]]; then
       words=$(_gnarl_values "$help" "$option")

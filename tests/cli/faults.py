@@ -32,7 +32,7 @@ class Faults(CommandTest):
             if entry.name.startswith("meson") or (entry / "meson.build").exists():
                 run("cp", "-a", entry, cls.copy)
         shutil.copytree(GNARL.parent, cls.copy / GNARL.parent.name, symlinks=True,
-                        ignore=shutil.ignore_patterns("tests", "tools", "mypy"))
+                        ignore=shutil.ignore_patterns("tests", "tools", "mypy", "packaging"))
         cls.faulty = cls.copy / GNARL.parent.name / GNARL.name
 
     def plant(self, name):
