@@ -1,8 +1,10 @@
 #include "fuzz/case_text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "ir/formats/text.h"
+#include "passes/own.h"
 
 enum {
    WORDS_PER_LINE = 24,
@@ -137,6 +139,12 @@ static bool parse_record_line(gn_case *fuzz_case, gn_lexer *lexer)
    return false;
 }
 
+static const char *advice_on_steps(const gn_record *record)
+{
+   bool own = record->target && strcmp(record->target, GN_OWN_PASS_TARGET) == 0;
+   return own ? "; use the gnarl that gnarl-cc made with that pass" : "";
+}
+
 static void parse_schedule(gn_case *fuzz_case, gn_lexer *lexer)
 {
    while (!gn_lex_at_line_end(lexer)) {
@@ -144,7 +152,8 @@ static void parse_schedule(gn_case *fuzz_case, gn_lexer *lexer)
       gn_step step = {.number = gn_step_named(name.text, name.length)};
 
       if (step.number == GN_NONE)
-         gn_fail_input(fuzz_case, name.position, "no step is called '%.*s'", GN_TOKEN_ARGS(name));
+         gn_fail_input(fuzz_case, name.position, "no step is called '%.*s'%s", GN_TOKEN_ARGS(name),
+                       advice_on_steps(&fuzz_case->record));
       if (gn_lex_take(lexer, '=')) {
          uint32_t max = gn_step_max_option(step.number);
          if (max == 0)

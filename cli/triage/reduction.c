@@ -12,6 +12,7 @@
 #include "cli/targets.h"
 #include "fuzz/case_bytes.h"
 #include "fuzz/reducer/reduce.h"
+#include "passes/own.h"
 
 static const double AMPLE_PROCESSOR_SECONDS = 0.05, PATIENCE = 8;
 
@@ -75,6 +76,13 @@ static void describe(const reduction *work, reproducer *result, const gn_case *f
                                                                     : ADDRESS_SANITIZER,
       .version = GNARL_VERSION,
    };
+   /* With the user's pass in its schedule, a gnarl that has another pass refuses the file. */
+   if (&gn_pass_own && request->target) {
+      recorded.schedule = (gn_schedule){0};
+      gn_foreach(step, &fuzz_case->schedule)
+         gn_push(result, &recorded.schedule, *step);
+      gn_target_named(request->target)->plan(result, &recorded.schedule);
+   }
    gn_text text = gn_case_as_text(result, &recorded);
    gn_free(result->input.input.bytes);
    result->input.input = (contents){text.chars, text.size};

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "cli/system/message.h"
+#include "passes/own.h"
 
 enum {
    SIGNATURE_FRAMES = 2
@@ -44,8 +45,10 @@ static bool is_own_source(const char *place)
    bool in_layer = false;
    for (size_t i = 0; i < GN_COUNT_OF(layers); i++)
       in_layer |= strstr(place, layers[i]) != NULL;
+   bool in_users_pass =
+      &gn_pass_own && *place == '/' && !strstr(place, "/compiler-rt/") && !strstr(place, "/glibc");
    /* A frame with no source names its module in brackets. */
-   return in_layer && *place != '(';
+   return (in_layer && *place != '(') || in_users_pass;
 }
 
 /* From lines like "#0 0x1234 in top ir/ir.c:1:2". */

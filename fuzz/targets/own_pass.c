@@ -10,7 +10,7 @@ static void plan(void *owner, gn_schedule *schedule)
 }
 
 static const gn_target own_pass = {
-   .name = "own-pass",
+   .name = GN_OWN_PASS_TARGET,
    .summary = "Your pass among the others, under every oracle, with no backend",
    .plan = plan,
    .oracles = GN_ALL_ORACLES,

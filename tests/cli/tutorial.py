@@ -24,11 +24,11 @@ class Tutorial(InstalledTest):
         for shown in re.findall(r"\n\n```\n(.*?)\n```", PAGE, re.DOTALL):
             self.assertIn(shown.splitlines()[0], done.stdout)
         self.assertIn(re.findall(r"```c\n(.*?)```", PAGE, re.DOTALL)[0], EXAMPLE)
-        self.assertNotIn("isub", (self.folder / "own-pass/lowered.gnarl").read_text())
+        self.assertNotIn("= isub", (self.folder / "own-pass/lowered.gnarl").read_text())
 
         small = self.folder / "own-pass/small.gnarl"
         self.assertIn("\ntarget own-pass\n", small.read_text())
-        self.assertLessEqual(len(re.findall(r"^  (?:%|store)", small.read_text(), re.M)), 8)
+        self.assertIn(len(re.findall(r"^ +(?:%|store)", small.read_text(), re.M)), range(2, 9))
         self.assert_refused("gnarl-cc", "replay", small)
 
     def test_each_engine_finds_faults_that_need_a_form_or_a_false_promise(self):
