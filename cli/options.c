@@ -77,6 +77,7 @@ error_t parse_shared(shared_options *options, int key, char *argument, struct ar
    case KEY_FROM: options->sources.format = format_value(state, argument); break;
    case KEY_TIMEOUT: options->limits.seconds = seconds_value(state, "--timeout", argument); break;
    case KEY_OUTPUT: options->output = path_value(state, "--output", argument); break;
+   case KEY_STATE: options->state = path_value(state, "--state", argument); break;
    case KEY_MEMORY:
       options->limits.megabytes = number_value(state, "--memory", argument, 1, MOST_MEGABYTES);
       break;

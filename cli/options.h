@@ -16,9 +16,11 @@ enum {
    KEY_MEMORY,
    KEY_JOBS,
    KEY_SANITIZER,
+   KEY_STATE,
    FIRST_OWN_KEY,
 };
 
+#define DEFAULT_STATE "gnarl-state"
 #define DEFAULT_MEGABYTES 2560
 #define SPELLED(number) #number
 #define AS_TEXT(number) SPELLED(number)
@@ -41,6 +43,10 @@ enum {
    {                                                                              \
       "sanitizer", KEY_SANITIZER, "NAME", 0,                                      \
          ADDRESS_SANITIZER " or " MEMORY_SANITIZER " (default: " otherwise ")", 0 \
+   }
+#define STATE_OPTION(what)                                                 \
+   {                                                                       \
+      "state", KEY_STATE, "DIR", 0, what " (default " DEFAULT_STATE ")", 0 \
    }
 #define TIMEOUT_OPTION(timeout)                                     \
    {                                                                \
@@ -65,7 +71,7 @@ enum {
 typedef struct {
    bool takes_no_paths;
    source_request sources;
-   const char *output;
+   const char *output, *state;
    bool json, names_sanitizer;
    run_limits limits;
 } shared_options;

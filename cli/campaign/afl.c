@@ -2,39 +2,13 @@
 #include <signal.h>
 
 #include "cli/campaign/engine.h"
-#include "cli/campaign/state.h"
 #include "cli/targets.h"
 #include "cli/workers/crash.h"
 #include "fuzz/engines/protocol.h"
 
 enum {
-   FEWEST_SEEDS = 32,
-   SEEDS_PER_SECOND = 50,
-   RUNS_PER_SEED = 40,
+   LEAST_MILLISECONDS = 5 /* that it takes as a time limit */
 };
-
-/* afl-fuzz runs each seed four times before it mutates any. So that this takes a small part of a
- * short run, it gets a sample of a large corpus. */
-static uint32_t affordable_seeds(const engine_run *run)
-{
-   double count = fmin(run->seconds * SEEDS_PER_SECOND,
-                       run->runs ? (double)run->runs / RUNS_PER_SEED : INFINITY);
-   return (uint32_t)fmax(count, FEWEST_SEEDS);
-}
-
-/* Copies, because it gives up if a seed goes while it is starting. Names are hashes, so any stretch
- * of them is a fair sample. */
-static char *copy_seeds(void *owner, const engine_run *run)
-{
-   char *seeds = text_of(owner, "%s/seeds", run->folder);
-   make_folder(owner, seeds);
-   store_input(owner, seeds, SIMPLEST_INPUT);
-   strings inputs = list_folder(owner, run->corpus);
-   uint32_t count = GN_MIN(inputs.count, affordable_seeds(run));
-   for (uint32_t i = 0; i < count && !stop_requested(); i++)
-      copy_input(owner, seeds, inputs.items[(run->seed + i) % inputs.count]);
-   return seeds;
-}
 
 static void set_environment(void *owner, const engine_run *run, launch *child)
 {
@@ -52,7 +26,7 @@ static void set_environment(void *owner, const engine_run *run, launch *child)
       "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
       "AFL_SKIP_CPUFREQ=1",
       "AFL_NO_AFFINITY=1",
-      /* Targets are deterministic, and the corpus has just been replayed. */
+      /* Targets are deterministic. */
       "AFL_FAST_CAL=1",
       "AFL_FORKSRV_INIT_TMOUT=20000",
       "AFL_NO_CRASH_README=1",
@@ -71,10 +45,10 @@ static void prepare(void *owner, const engine_run *run, const char *program, lau
 {
    const char *arguments[] = {
       "afl-fuzz",
-      text_of(owner, "-i%s", copy_seeds(owner, run)),
-      text_of(owner, "-o%s", run->folder),
+      text_of(owner, "-i%s", SEEDS_FOLDER),
+      "-ooutput",
       text_of(owner, "-s%u", run->seed),
-      text_of(owner, "-t%.0f", fmin(ceil(run->limits.seconds), 1e6) * 1000),
+      text_of(owner, "-t%.0f", ceil(fmin(run->limits.seconds, 1e6) * 1000) + LEAST_MILLISECONDS),
       text_of(owner, "-G%d", GN_MAX_INPUT_SIZE),
    };
    add_strings(owner, &child->arguments, arguments, GN_COUNT_OF(arguments));
@@ -88,7 +62,12 @@ static void prepare(void *owner, const engine_run *run, const char *program, lau
 
 const engine afl_engine = {
    .name = "afl",
+   .build = "afl",
+   .weight = 1,
+   .runs_per_seed = 4,
    .prepare = prepare,
-   .failures = {"default/crashes", "default/hangs"},
-   .queue = "default/queue",
+   .queue = "output/default/queue",
+   .failures = {"output/default/crashes", "output/default/hangs"},
+   .edges_file = "output/default/fuzzer_stats",
+   .edges_label = "edges_found       : ",
 };

@@ -1,15 +1,18 @@
-/* A fuzzing campaign: which lane runs when, and when it is all over. */
+/* A fuzzing campaign: its lanes, the work on its findings, and when it is all over. */
 #pragma once
 
-#include "cli/campaign/lane.h"
+#include "cli/campaign/history.h"
+#include "cli/campaign/revisit.h"
+#include "cli/campaign/rota.h"
 
 typedef struct {
    const char *state;
-   GN_VECTOR(const char *) targets;
-   GN_VECTOR(const engine *) engines;
+   strings targets;
+   engine_list engines;
    strings known;
    run_limits limits;
    uint64_t seed;
+   uint64_t reducing_seconds; /* for one finding */
    /* Each is 0 for no limit. */
    double seconds;
    uint64_t runs, findings;
@@ -19,8 +22,9 @@ typedef struct {
 typedef struct {
    const campaign_plan *plan;
    triage *desk;
-   GN_VECTOR(lane) lanes;
-   double started;
+   rota *turns;
+   visits *round;
+   history *past;
    double next_status;
 } campaign;
 

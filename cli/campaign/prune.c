@@ -1,107 +1,82 @@
-#include "cli/campaign/prune.h"
-
-#include <limits.h>
-#include <math.h>
-#include <signal.h>
+/* libFuzzer's merge has two halves. The inner one runs the inputs that a control file lists, in
+ * order, and appends a line "FT INDEX FEATURE..." for each, with the features that no earlier one
+ * had. Only that half is used here. An input with no such feature can go whatever follows it, so a
+ * run that is cut short still prunes what it has seen; and it starts no process of its own.
+ */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli/workers/crash.h"
-#include "fuzz/engines/protocol.h"
+#include "cli/campaign/corpus.h"
+#include "cli/campaign/engine.h"
+#include "cli/system/output.h"
+
+#define CONTROL_FILE "control"
 
 enum {
-   SMALL_CORPUS = 500
+   HASH_DIGITS = 32
 };
 
-static void add_link(void *owner, const char *folder, const char *name, const char *path)
+/* The name of an input ends in its size. */
+static int by_size(const void *first, const void *second)
 {
-   char real[PATH_MAX];
-   if (!realpath(path, real) || symlink(real, text_of(owner, "%s/%s", folder, name)) != 0)
-      die_of_errno("link to", path);
+   const char *a = basename(*(char *const *)first), *b = basename(*(char *const *)second);
+   int order = strcmp(a + strnlen(a, HASH_DIGITS), b + strnlen(b, HASH_DIGITS));
+   return order ? order : strcmp(a, b);
 }
 
-/* Has libFuzzer fill `folder`/kept. It puts its arguments through a shell, unquoted, so it is given
- * links with plain names. */
-static pid_t start_merge(void *owner, const triage *desk, const char *target, const char *folder)
+static strings seeds_in_order(void *owner, const engine_run *run)
 {
-   add_link(owner, folder, "fuzz",
-            built_program(owner, text_of(owner, "libfuzzer/fuzz/engines/fuzz-%s", target)));
-   add_link(owner, folder, "corpus", corpus_folder(owner, desk->state, target));
-   add_link(owner, folder, "held", held_folder(owner, desk->state, target));
-   const char *arguments[] = {
-      "env",
-      text_of(owner, "--chdir=%s", folder),
-      "./fuzz",
-      "-merge=1",
-      "-merge_control_file=control",
-      "-artifact_prefix=held/",
-      text_of(owner, "-max_len=%d", GN_MAX_INPUT_SIZE),
-      text_of(owner, "-timeout=%.0f", ceil(desk->limits.seconds)),
-      text_of(owner, "-rss_limit_mb=%ju", desk->limits.megabytes),
-      "kept",
-      "corpus",
-   };
-   launch child = {.log = create_file(text_of(owner, "%s/log", folder)), .parting_signal = SIGKILL};
-   add_strings(owner, &child.arguments, arguments, GN_COUNT_OF(arguments));
-   set_sanitizer_options(owner, &child, false, "");
-   pid_t pid = start_process(owner, &child);
-   close(child.log);
-   return pid;
+   strings seeds = list_folder(owner, text_of(owner, "%s/" SEEDS_FOLDER, run->folder));
+   qsort(seeds.items, seeds.count, sizeof(char *), by_size);
+   return seeds;
 }
 
-static bool succeeds_by(pid_t child, double until)
+static void prepare(void *owner, const engine_run *run, const char *program, launch *child)
 {
-   int status = 0;
-   for (; waitpid(child, &status, WNOHANG) == 0; pause_for(0.01)) {
-      if (now() > until || stop_requested())
-         kill(-child, SIGKILL);
+   strings seeds = seeds_in_order(owner, run);
+   output *control = open_output(owner, text_of(owner, "%s/" CONTROL_FILE, run->folder));
+   fprintf(control->stream, "%u\n0\n", seeds.count);
+   gn_foreach(path, &seeds)
+      fprintf(control->stream, SEEDS_FOLDER "/%s\n", basename(*path));
+   close_output(control);
+
+   prepare_libfuzzer(owner, run, program, child);
+   const char *arguments[] = {"-merge_inner=1", "-merge_control_file=" CONTROL_FILE};
+   add_strings(owner, &child->arguments, arguments, GN_COUNT_OF(arguments));
+}
+
+static void conclude(void *owner, const engine_run *run, const state_folder *state)
+{
+   strings seeds = seeds_in_order(owner, run);
+   char *corpus = corpus_folder(owner, state, run->target);
+   char *path = text_of(owner, "%s/" CONTROL_FILE, run->folder), *line = NULL, *end;
+   FILE *control = fopen(path, "re");
+   if (!control)
+      die_of_errno("read", path);
+
+   uint32_t seen = 0, kept = 0;
+   for (size_t room = 0; getline(&line, &room, control) > 0;) {
+      uint64_t index = strncmp(line, "FT ", 3) == 0 ? strtoull(line + 3, &end, 10) : UINT64_MAX;
+      if (index >= seeds.count)
+         continue;
+      seen++;
+      if (*end == '\n')
+         unlink(text_of(owner, "%s/%s", corpus, basename(seeds.items[index])));
+      else
+         kept++;
    }
-   return status == 0;
+   free(line);
+   fclose(control);
+   if (run->has_whole_corpus && seen == seeds.count)
+      note_pruning(owner, state, run->target, kept);
 }
 
-/* Adds before it removes, so that nothing is lost however this process ends. */
-static void keep_only(void *owner, const char *corpus, const char *kept)
-{
-   strings before = list_folder(owner, corpus), after = list_folder(owner, kept);
-   gn_foreach(path, &after) {
-      contents input = read_file(owner, *path);
-      write_file(owner, text_of(owner, "%s/%s", corpus, basename(*path)), input.bytes, input.size);
-   }
-   gn_foreach(path, &before) {
-      if (!exists(text_of(owner, "%s/%s", kept, basename(*path))))
-         remove_file(*path);
-   }
-}
-
-static void prune(void *owner, triage *desk, const char *target, double until)
-{
-   char *corpus = corpus_folder(owner, desk->state, target);
-   char *record = text_of(owner, "%s/%s.pruned", desk->state->path, target);
-   uint64_t last = exists(record) ? strtoull(read_file(owner, record).bytes, NULL, 10) : 0;
-   if (list_folder(owner, corpus).count <= GN_MAX(2 * last, SMALL_CORPUS) || now() > until)
-      return;
-
-   char *folder = work_folder(owner, desk->state, text_of(owner, "prune-%s", target));
-   char *kept = text_of(owner, "%s/kept", folder);
-   make_folder(owner, kept);
-   uint32_t count = succeeds_by(start_merge(owner, desk, target, folder), until)
-                       ? list_folder(owner, kept).count
-                       : 0;
-   if (count == 0) {
-      note("the pruning of %s did not finish; give it more --time, or see %s/log", corpus, folder);
-      return;
-   }
-   keep_only(owner, corpus, kept);
-   char *line = text_of(owner, "%u\n", count);
-   write_file(owner, record, line, strlen(line));
-   remove_folder(folder);
-}
-
-void prune_corpus(triage *desk, const char *target, double until)
-{
-   gn_context *scratch = gn_context_create(desk);
-   prune(scratch, desk, target, until);
-   gn_free(scratch);
-}
+const engine pruning_engine = {
+   .name = "pruning",
+   .build = "libfuzzer",
+   .runs_per_seed = 0.25, /* it has nothing else to do with its turn */
+   .prepare = prepare,
+   .ends_on_failure = true,
+   .conclude = conclude,
+};

@@ -1,195 +1,249 @@
 #include "cli/campaign/triage.h"
 
-#include <stdio.h>
+#include <fnmatch.h>
+#include <math.h>
 #include <string.h>
 
+#include "cli/campaign/groups.h"
 #include "cli/system/process.h"
 #include "cli/targets.h"
+
+enum {
+   LOG_BYTES = 16384
+};
 
 triage *start_triage(void *owner, const triage *settings)
 {
    triage *desk = gn_copy(owner, GN_KIND_DATA, settings, sizeof(triage));
-   desk->screeners = create_pool(desk, desk->limits);
+   desk->book = open_ledger(desk, desk->state);
    desk->examiner = create_pool(desk, desk->limits);
    return desk;
 }
 
+void save_findings(const triage *desk)
+{
+   gn_foreach(filed, &desk->book->findings) {
+      if ((*filed)->recent_hits)
+         save_finding(desk->book, *filed);
+   }
+}
+
 void end_triage(triage *desk)
 {
-   destroy_pool(desk->screeners);
    destroy_pool(desk->examiner);
+   save_findings(desk);
 }
 
-static bool is_known(const triage *desk, const char *signature)
+static bool is_known_to_hang(const triage *desk, const char *target)
 {
-   gn_foreach(known, &desk->known) {
-      if (strcmp(*known, signature) == 0)
+   gn_foreach(filed, &desk->book->findings) {
+      if ((*filed)->status == FINDING_OPEN && is_hang(&(*filed)->finding) &&
+          ((*filed)->recent_hits || strcmp((*filed)->target, target) == 0))
          return true;
    }
    return false;
 }
 
-/* Counts the hit, if so. */
-static bool is_repeat(triage *desk, const gn_finding *finding)
+run_limits engine_limits(const triage *desk, const char *target)
 {
-   gn_foreach(filed, &desk->findings) {
-      if (strcmp(filed->finding.signature, finding->signature) == 0) {
-         filed->hits++;
+   run_limits limits = desk->limits;
+   if (is_known_to_hang(desk, target))
+      limits.seconds = fmin(limits.seconds, HASTY_SECONDS);
+   return limits;
+}
+
+static bool is_known(const triage *desk, const gn_finding *finding)
+{
+   gn_foreach(pattern, &desk->known) {
+      if (fnmatch(*pattern, finding->signature, FNM_CASEFOLD) == 0)
          return true;
-      }
    }
    return false;
 }
 
-/* The input as text. NULL if it cannot be printed, or if the text loses the finding. */
-static const char *reproducer_text(gn_context *scratch, triage *desk, const source *raw,
-                                   const filed_finding *filed)
+static bool is_news(const triage *desk, const filed_finding *filed)
 {
-   if (!takes_cases(filed->target))
-      return NULL;
-   trial *printed = run_trial(scratch, desk->examiner, raw, filed->target, &filed->finding);
-   if (printed->abandoned || printed->verdict.result != GN_PASSED)
-      return NULL;
-   if (!filed->confirmed)
-      return printed->output;
-   source text = {
-      raw->path, {(char *)printed->output, strlen(printed->output)}, .format = GN_FORMAT_TEXT};
-   trial *again = run_trial(scratch, desk->examiner, &text, filed->target, NULL);
-   bool same = strcmp(again->verdict.finding.signature, filed->finding.signature) == 0;
-   return same ? printed->output : NULL;
+   gn_foreach(other, &desk->book->findings) {
+      if ((*other)->recent_hits && same_group(*other, filed) && (filed->known || !(*other)->known))
+         return false;
+   }
+   return true;
 }
 
-static char *replay_command(void *owner, const triage *desk, const filed_finding *filed)
+void meet_finding(triage *desk, filed_finding *filed, uint64_t hits)
 {
-   const char *kind = filed->finding.kind;
-   const char *limit =
-      strcmp(kind, "timeout") == 0  ? text_of(owner, "--timeout %g ", desk->limits.seconds)
-      : strcmp(kind, "memory") == 0 ? text_of(owner, "--memory %ju ", desk->limits.megabytes)
-                                    : "";
-   return text_of(owner, "%s replay %s%s%s", shell_word(owner, beside_program(owner, "gnarl")),
-                  desk->limits.memory_sanitizer ? "--sanitizer " MEMORY_SANITIZER " " : "", limit,
-                  shell_word(owner, filed->file));
+   bool first = filed->recent_hits == 0;
+   if (first)
+      filed->known = is_known(desk, &filed->finding);
+   bool news = first && is_news(desk, filed);
+   count_hits(filed, hits);
+   if (first)
+      save_finding(desk->book, filed);
+   if (news)
+      desk->announce(filed, desk->data);
 }
 
-/* `report` is kept beside the reproducer. */
-static void file_finding(triage *desk, filed_finding filed, const source *raw, const char *report)
+static bool fails_with(const trial *done, const gn_finding *finding)
 {
-   gn_context *scratch = gn_context_create(desk);
-   char *stem =
-      text_of(scratch, "%s/%s", findings_folder(scratch, desk->state), filed.finding.signature);
-   const char *text = reproducer_text(scratch, desk, raw, &filed);
-   filed.file =
-      text ? text_of(desk, "%s.gnarl", stem) : text_of(desk, "%s.%s.raw", stem, filed.target);
-   write_file(scratch, filed.file, text ? text : raw->input.bytes,
-              text ? strlen(text) : raw->input.size);
-   if (*report)
-      write_file(scratch, text_of(scratch, "%s.log", stem), report, strlen(report));
-   gn_free(scratch);
-
-   filed.command = replay_command(desk, desk, &filed);
-   filed.known = is_known(desk, filed.finding.signature);
-   filed.hits = 1;
-   desk->new_count += !filed.known;
-   gn_push(desk, &desk->findings, filed);
-   desk->announce(&filed, desk->data);
+   return done->verdict.result == GN_FOUND &&
+          strcmp(done->verdict.finding.signature, finding->signature) == 0;
 }
 
-static source raw_source(void *owner, const char *path)
+static const char *cause_of(void *owner, const triage *desk, const filed_finding *filed,
+                            const reproducer *best, const explanation *explained)
 {
-   return (source){path, read_file(owner, path), .format = GN_FORMAT_RAW};
+   const char *cause = cause_by_place(owner, &filed->finding, explained);
+   /* A large program may set off a second fault in another pass. */
+   if (!cause && (best->finished || strcmp(filed->finding.step, "cleanup") == 0))
+      cause = cause_by_trial(owner, desk->examiner, filed, &best->input);
+   return cause ? cause : filed->finding.signature;
 }
 
-static void screen_result(const trial *done, void *data)
+void document_finding(triage *desk, filed_finding *filed, reproducer best, const trial *failure)
 {
-   triage *desk = data;
-   if (done->verdict.result != GN_FOUND)
+   if (stop_requested())
       return;
    gn_context *scratch = gn_context_create(desk);
-   source raw = raw_source(scratch, done->path);
-   store_input(scratch, held_folder(scratch, desk->state, done->target), raw.input);
-   remove_file(done->path);
-   if (!is_repeat(desk, &done->verdict.finding))
-      file_finding(
-         desk, (filed_finding){done->verdict.finding, done->target, "corpus", .confirmed = true},
-         &raw, done->output);
-   gn_free(scratch);
-}
-
-static void screen_input(triage *desk, const char *target, const char *path)
-{
-   source raw = raw_source(desk, path);
-   submit_trial(desk->screeners, &raw, path, target, screen_result, desk);
-   gn_free(raw.input.bytes);
-}
-
-static void screen_inputs(triage *desk, const char *target, strings inputs, double until)
-{
-   for (uint32_t i = 0; i < inputs.count && !stop_requested() && now() < until; i++)
-      screen_input(desk, target, inputs.items[i]);
-   drain_pool(desk->screeners);
-}
-
-bool screen_corpus(triage *desk, const char *target, const char *seeds, double until)
-{
-   gn_context *scratch = gn_context_create(desk);
-   strings held = stock_corpus(scratch, desk->state, target, seeds);
-   char *corpus = corpus_folder(scratch, desk->state, target);
-   char *simplest = store_input(scratch, corpus, SIMPLEST_INPUT);
-   screen_input(desk, target, simplest);
-   drain_pool(desk->screeners);
-
-   bool can_start = exists(simplest);
-   if (can_start) {
-      screen_inputs(desk, target, held, until);
-      screen_inputs(desk, target, list_folder(scratch, corpus), until);
+   bool hangs = is_hang(&filed->finding);
+   if (!failure)
+      failure = run_errand(scratch, desk->examiner, &best.input, target_called(filed->target),
+                           hangs ? HASTY_ERRAND : (errand){0});
+   if (fails_with(failure, &filed->finding)) {
+      /* That of a hang would give the short limit. */
+      best.finding = hangs ? filed->finding : failure->verdict.finding;
+      best.output = failure->output;
+      explanation *explained = explain_failure(scratch, desk->examiner, &best.input, failure);
+      filed->cause = text_of(filed, "%s", cause_of(scratch, desk, filed, &best, explained));
+      improve_finding(desk->book, filed, &best, explained);
    }
    gn_free(scratch);
-   return can_start;
 }
 
-/* An input that there was no time to replay would stop libFuzzer at every start. It has gnarl's
- * name for it, or the digest that ends the name of libFuzzer's copy. Returns whether it was there.
- */
-static bool leave_corpus(void *owner, const char *corpus, const char *held, const char *copy)
+static strings replay_words(void *owner, const run_limits *limits, const gn_finding *finding)
 {
-   const char *dash = strrchr(basename(copy), '-');
-   return (remove(text_of(owner, "%s/%s", corpus, basename(held))) == 0) +
-          (dash && remove(text_of(owner, "%s/%s", corpus, dash + 1)) == 0);
+   strings words = {0};
+   gn_push(owner, &words, "replay");
+   if (limits->memory_sanitizer)
+      gn_push(owner, &words, "--sanitizer=" MEMORY_SANITIZER);
+   if (is_hang(finding))
+      gn_push(owner, &words, text_of(owner, "--timeout=%g", limits->seconds));
+   if (strcmp(finding->kind, "memory") == 0)
+      gn_push(owner, &words, text_of(owner, "--memory=%ju", limits->megabytes));
+   return words;
 }
 
-/* Returns whether its finding is a repeat. */
-static bool examine_held(gn_context *scratch, triage *desk, filed_finding filed, const char *path,
-                         const char *log)
+/* The input as text, unless it cannot be printed or the text loses the finding. */
+static source readable_form(void *owner, const triage *desk, const source *raw,
+                            const trial *failure, finding_status status)
 {
-   source raw = raw_source(scratch, path);
-   trial *first =
-      stop_overdue() ? NULL : run_trial(scratch, desk->examiner, &raw, filed.target, NULL);
-   if (!first || first->abandoned) {
-      desk->unexamined++;
-      return false;
-   }
-   filed.confirmed = first->verdict.result == GN_FOUND;
-   filed.finding =
-      filed.confirmed
-         ? first->verdict.finding
-         : gn_make_finding(filed.target, text_of(scratch, "unconfirmed/%s", filed.finder),
+   const gn_finding *finding = &failure->verdict.finding;
+   if (!takes_cases(failure->target))
+      return *raw;
+   trial *printed = run_trial(owner, desk->examiner, raw, failure->target, finding);
+   if (printed->abandoned || printed->verdict.result != GN_PASSED)
+      return *raw;
+   source text = {
+      raw->path, {(char *)printed->output, strlen(printed->output)}, .format = GN_FORMAT_TEXT};
+   /* To run these again would tell nothing, or take too long. */
+   bool on_trust = status == FINDING_UNCONFIRMED || is_hang(finding);
+   return on_trust ||
+                fails_with(run_trial(owner, desk->examiner, &text, failure->target, NULL), finding)
+             ? text
+             : *raw;
+}
+
+/* Reducing it is left for when a core is free. */
+static filed_finding *file_failure(gn_context *scratch, triage *desk, const suspicion *why,
+                                   const source *raw, const trial *failure, finding_status status)
+{
+   filed_finding facts = {
+      .finding = failure->verdict.finding,
+      .target = why->target,
+      .finder = why->finder,
+      .replay = replay_words(scratch, &desk->limits, &failure->verdict.finding),
+      .limits = desk->limits,
+      .status = status,
+   };
+   reproducer first = {.input = readable_form(scratch, desk, raw, failure, status),
+                       .output = failure->output};
+   filed_finding *filed = file_finding(desk->book, &facts, &first);
+   if (status == FINDING_OPEN)
+      document_finding(desk, filed, first, failure);
+   return filed;
+}
+
+static void describe_unconfirmed(trial *passed, const suspicion *why)
+{
+   const gn_finding *seen = why->seen;
+   passed->verdict.result = GN_FOUND;
+   passed->verdict.finding =
+      seen
+         ? gn_make_finding(seen->step, text_of(passed, "unconfirmed/%s", seen->rule), seen->message)
+         : gn_make_finding(why->target, text_of(passed, "unconfirmed/%s", why->finder),
                            "the engine saw a failure that a replay does not show");
-   if (is_repeat(desk, &filed.finding))
-      return true;
-   file_finding(desk, filed, &raw, filed.confirmed ? first->output : read_file(scratch, log).bytes);
-   return false;
+   passed->output = why->log ? read_tail(passed, why->log, LOG_BYTES) : "";
 }
 
-void examine_failure(triage *desk, const char *target, const char *engine_name, const char *path,
-                     const char *log)
+static filed_finding *filed_already(const triage *desk, const trial *done)
+{
+   filed_finding *filed = done->verdict.result == GN_FOUND
+                             ? finding_called(desk->book, done->verdict.finding.signature)
+                             : NULL;
+   return filed && filed->status != FINDING_FIXED ? filed : NULL;
+}
+
+/* NULL if there was no time. */
+static trial *replay(void *owner, triage *desk, const suspicion *why, const source *raw)
+{
+   if (stop_overdue())
+      return NULL;
+   bool hasty = is_known_to_hang(desk, why->target) && !why->seen;
+   trial *done =
+      run_errand(owner, desk->examiner, raw, why->target, hasty ? HASTY_ERRAND : (errand){0});
+   if (hasty && is_hang(&done->verdict.finding) && !filed_already(desk, done))
+      done = run_trial(owner, desk->examiner, raw, why->target, NULL);
+   return done->abandoned ? NULL : done;
+}
+
+filed_finding *examine_input(triage *desk, const suspicion *why, contents input)
 {
    gn_context *scratch = gn_context_create(desk);
-   /* Held first, so that it is not lost however this process ends. */
-   char *held = copy_input(scratch, held_folder(scratch, desk->state, target), path);
-   remove_file(path);
-   bool stored = leave_corpus(scratch, corpus_folder(scratch, desk->state, target), held, path);
-   filed_finding filed = {.target = target, .finder = engine_name};
-   if (examine_held(scratch, desk, filed, held, log) && !stored)
+   char *held = store_input(scratch, held_folder(scratch, desk->state, why->target), input);
+   source raw = {.path = held, .input = input, .format = GN_FORMAT_RAW};
+   trial *done = replay(scratch, desk, why, &raw);
+   filed_finding *filed = NULL;
+   if (done && (done->verdict.result == GN_FOUND || why->is_sure)) {
+      finding_status status = done->verdict.result == GN_FOUND ? FINDING_OPEN : FINDING_UNCONFIRMED;
+      if (status == FINDING_UNCONFIRMED)
+         describe_unconfirmed(done, why);
+      if (!(filed = filed_already(desk, done)))
+         filed = file_failure(scratch, desk, why, &raw, done, status);
+      meet_finding(desk, filed, 1);
+   } else if (done) {
+      store_input(scratch, corpus_folder(scratch, desk->state, why->target), input);
+   }
+   if (done)
       remove_file(held);
+   else
+      desk->unexamined++;
    gn_free(scratch);
+   return filed;
+}
+
+static bool ends_its_process(const gn_finding *finding)
+{
+   return breaks_limit(finding) || strcmp(finding->kind, "sanitizer") == 0 ||
+          strcmp(finding->kind, "crash") == 0;
+}
+
+bool examine_target(triage *desk, const char *target)
+{
+   gn_context *scratch = gn_context_create(desk);
+   suspicion why = {.target = target, .finder = "corpus"};
+   strings held = list_folder(scratch, held_folder(scratch, desk->state, target));
+   gn_foreach(path, &held)
+      examine_input(desk, &why, read_file(scratch, *path));
+   gn_free(scratch);
+   const filed_finding *filed = examine_input(desk, &why, SIMPLEST_INPUT);
+   return !filed || !ends_its_process(&filed->finding);
 }

@@ -1,46 +1,53 @@
-/* From failing inputs to findings: one for each signature, confirmed and written as a reproducer.
+/* From failing inputs to findings: one for each signature, confirmed, written as text and reduced.
  */
 #pragma once
 
-#include "cli/campaign/state.h"
-#include "cli/workers/pool.h"
-
-typedef struct {
-   gn_finding finding;
-   const char *target;
-   const char *finder;  /* an engine's name, or "corpus" */
-   const char *file;    /* the reproducer */
-   const char *command; /* that replays it */
-   bool known;
-   bool confirmed; /* it failed again when it was replayed */
-   uint64_t hits;
-} filed_finding;
+#include "cli/campaign/ledger.h"
 
 typedef void finding_handler(const filed_finding *filed, void *data);
 
 typedef struct {
    const state_folder *state;
    run_limits limits;
-   strings known; /* signatures */
+   strings known; /* patterns of signatures */
+   /* Called when this run first meets a group, and again if it then meets a member that is not
+    * known in a group that was. */
    finding_handler *announce;
    void *data;
 
-   GN_VECTOR(filed_finding) findings;
-   uint32_t new_count;  /* of those that are not known */
+   ledger *book;
    uint32_t unexamined; /* failing inputs left for the next run, because of a stop */
-   worker_pool *screeners, *examiner;
+   uint32_t fixed;      /* in this run */
+   worker_pool *examiner;
 } triage;
 
 /* `settings` has the fields down to `data`. */
 triage *start_triage(void *owner, const triage *settings);
+/* Saves the hits. */
+void save_findings(const triage *desk);
 void end_triage(triage *desk);
 
-/* Stocks a target's corpus from `seeds`, and replays it up to the time `until`, first what failed
- * before. Files what fails, and holds those inputs back from the engines. Returns false if even the
- * simplest input fails, so that no engine could start. */
-bool screen_corpus(triage *desk, const char *target, const char *seeds, double until);
+/* Those for an engine on a target. Once it is known to hang, the time limit is short. */
+run_limits engine_limits(const triage *desk, const char *target);
 
-/* Files an input on which an engine saw a failure, and takes the file away. `log` is the file that
- * the engine prints to. */
-void examine_failure(triage *desk, const char *target, const char *engine_name, const char *path,
-                     const char *log);
+/* Counts hits of a finding that is filed, and announces it if that is due. */
+void meet_finding(triage *desk, filed_finding *filed, uint64_t hits);
+
+typedef struct {
+   const char *target, *finder;
+   const char *log;        /* the path of what the engine has printed; optional */
+   const gn_finding *seen; /* by the engine's program; optional */
+   /* If so, it is filed even if a replay passes. */
+   bool is_sure;
+} suspicion;
+
+/* Replays an input, and files it or counts a hit. Returns its finding, or NULL if it has none or
+ * there was no time to tell. Until then it is held, and so not lost however this process ends. */
+filed_finding *examine_input(triage *desk, const suspicion *why, contents input);
+/* Examines what an earlier run has held, and the simplest input. Returns false if that one ends
+ * its process, so that no engine could start. */
+bool examine_target(triage *desk, const char *target);
+
+/* Puts a reproducer and its explanation in a finding's files, and gives the finding its cause.
+ * `failure` is its trial; if that is NULL it is tried here, and dropped unless it fails alike. */
+void document_finding(triage *desk, filed_finding *filed, reproducer best, const trial *failure);

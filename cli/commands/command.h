@@ -11,7 +11,7 @@ typedef struct {
 } command;
 
 #define COMMANDS(X) \
-   X(fuzz) X(add) X(replay) X(reduce) X(gen) X(opt) X(compile) X(disasm) X(sim) X(export)
+   X(fuzz) X(add) X(replay) X(reduce) X(merge) X(gen) X(opt) X(compile) X(disasm) X(sim) X(export)
 
 #define DECLARE_COMMAND(name) extern const command name##_command;
 COMMANDS(DECLARE_COMMAND)

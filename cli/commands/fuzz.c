@@ -10,6 +10,7 @@
 #include "ir/formats/lexer.h"
 
 #define TIMEOUT_SECONDS 10
+#define REDUCING_SECONDS 20
 
 enum {
    KEY_TIME = FIRST_OWN_KEY,
@@ -17,7 +18,7 @@ enum {
    KEY_MAX_FINDINGS,
    KEY_ENGINE,
    KEY_TARGET,
-   KEY_STATE,
+   KEY_REDUCE_TIME,
    KEY_SEED,
    KEY_KNOWN,
 };
@@ -47,7 +48,7 @@ static void add_target(fuzz_options *options, const char *name)
       if (strcmp(*target, name) == 0)
          return;
    }
-   gn_push(options->context, &options->plan.targets, name);
+   gn_push(options->context, &options->plan.targets, text_of(options->context, "%s", name));
 }
 
 static void read_known(gn_context *scratch, void *data)
@@ -77,7 +78,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
    case KEY_RUNS: plan->runs = number_value(state, "--runs", argument, 1, INT64_MAX); break;
    case KEY_SEED: plan->seed = number_value(state, "--seed", argument, 0, UINT64_MAX); break;
    case KEY_TARGET: add_target(options, target_value(state, argument)); break;
-   case KEY_STATE: plan->state = path_value(state, "--state", argument); break;
+   case KEY_REDUCE_TIME:
+      plan->reducing_seconds = number_value(state, "--reduce-time", argument, 0, INT32_MAX);
+      break;
    case KEY_KNOWN: add_known(options, argument); break;
    case KEY_MAX_FINDINGS:
       plan->findings = number_value(state, "--max-findings", argument, 1, UINT32_MAX);
@@ -99,9 +102,14 @@ static const struct argp_option option_table[] = {
    {"max-findings", KEY_MAX_FINDINGS, "N", 0, "Stop at the Nth finding that is not known", 0},
    {"engine", KEY_ENGINE, "NAME", 0, "libfuzzer, afl or both (default both)", 0},
    {"target", KEY_TARGET, "NAME", 0, "Fuzz this target; may be repeated (default: all)", 0},
-   {"state", KEY_STATE, "DIR", 0, "Keep the corpus and findings here (default gnarl-state)", 0},
+   STATE_OPTION("Keep the corpus and findings here"),
+   {"reduce-time", KEY_REDUCE_TIME, "SECONDS", 0,
+    "Reduce each finding for at most this long; 0 for not at all (default " AS_TEXT(
+       REDUCING_SECONDS) ")",
+    0},
    {"seed", KEY_SEED, "N", 0, "Seed the engines (default: differently each time)", 0},
-   {"known", KEY_KNOWN, "FILE", 0, "Signatures, one a line, that do not fail the run", 0},
+   {"known", KEY_KNOWN, "FILE", 0,
+    "Signatures that do not fail the run, one a line; * matches any text", 0},
    SANITIZER_OPTION("the first"),
    LIMIT_OPTIONS(TIMEOUT_SECONDS),
    JSON_OPTION("each finding, then executions, seconds, findings, corpus, mean_instructions"),
@@ -114,13 +122,16 @@ static int run(gn_context *context, int argc, char **argv)
       option_table,
       parse_option,
       .doc = "Fuzzes, carries on past what it finds, and writes each distinct finding as a "
-             "reproducer.\vA later run with the same state folder goes on from its corpus.",
+             "small reproducer.\vA later run with the same state folder goes on from its corpus.",
       .help_filter = add_targets,
    };
    fuzz_options options = {
-      .shared = {.takes_no_paths = true, .limits = default_limits(TIMEOUT_SECONDS)},
+      .shared = {.takes_no_paths = true,
+                 .state = DEFAULT_STATE,
+                 .limits = default_limits(TIMEOUT_SECONDS)},
       .context = context,
-      .plan = {.state = "gnarl-state", .seed = (uint32_t)(time(NULL) ^ (time_t)getpid() << 16)},
+      .plan = {.reducing_seconds = REDUCING_SECONDS,
+               .seed = (uint32_t)(time(NULL) ^ (time_t)getpid() << 16)},
    };
    choose_engines(&options, "both");
    argp_parse(&parser, argc, argv, 0, NULL, &options);
@@ -130,6 +141,7 @@ static int run(gn_context *context, int argc, char **argv)
          add_target(&options, gn_targets[i]->name);
    }
    options.plan.limits = options.shared.limits;
+   options.plan.state = options.shared.state;
    options.plan.json = options.shared.json;
    return run_campaign(context, &options.plan);
 }

@@ -48,6 +48,20 @@ contents read_file(void *owner, const char *path)
    return file;
 }
 
+char *read_tail(void *owner, const char *path, size_t size)
+{
+   int descriptor = open(path, O_RDONLY);
+   if (descriptor < 0)
+      die_of_errno("read", path);
+   char *tail = gn_alloc(owner, GN_KIND_STRING, size + 1);
+   /* This fails on a shorter file, and leaves the position at its start. */
+   lseek(descriptor, -(off_t)size, SEEK_END);
+   if (read(descriptor, tail, size) < 0)
+      die_of_errno("read", path);
+   close(descriptor);
+   return tail;
+}
+
 int create_file(const char *path)
 {
    int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);

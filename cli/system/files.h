@@ -16,6 +16,8 @@ typedef GN_VECTOR(char *) strings;
 contents read_file(void *owner, const char *path);
 /* From the descriptor's position to its end. `name` is for messages. */
 contents read_descriptor(void *owner, int descriptor, const char *name);
+/* At most the last `size` bytes, as a string. */
+char *read_tail(void *owner, const char *path, size_t size);
 /* The file appears whole or not at all. */
 void write_file(void *owner, const char *path, const void *bytes, size_t size);
 /* Returns the descriptor of an empty file, open for reading and writing. */

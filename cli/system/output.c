@@ -49,7 +49,7 @@ static void name_draft(output *out)
    if (realpath(out->path, real))
       out->path = text_of(out, "%s", real);
    int folder_length = (int)(basename(out->path) - out->path);
-   out->draft = text_of(out, "%.*s.gnarl-draft-%d", folder_length, out->path, (int)getpid());
+   out->draft = text_of(out, "%.*s" DRAFT_PREFIX "%d", folder_length, out->path, (int)getpid());
    snprintf(unfinished_draft, sizeof(unfinished_draft), "%s", out->draft);
 }
 

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#define DRAFT_PREFIX ".gnarl-draft-"
+
 typedef struct {
    FILE *stream;
    const char *path;

@@ -61,7 +61,8 @@ _Noreturn static void become(void *owner, const launch *child)
       putenv(*setting);
    strings arguments = child->arguments;
    gn_push(owner, &arguments, NULL);
-   execvp(arguments.items[0], arguments.items);
+   if (!child->folder || chdir(child->folder) == 0)
+      execvp(arguments.items[0], arguments.items);
    fprintf(stderr, "cannot start %s: %s\n", arguments.items[0], strerror(errno));
    _exit(EXIT_FAILURE);
 }

@@ -13,6 +13,7 @@ enum {
 typedef struct {
    strings arguments;   /* the first names the program, as a shell would look for it */
    strings environment; /* NAME=VALUE, over this process's own */
+   const char *folder;  /* to run in; NULL for this process's own */
    int log;             /* takes its stdout and stderr */
    const int *handed;
    int handed_count;

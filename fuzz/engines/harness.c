@@ -73,7 +73,8 @@ static gn_verdict run(const uint8_t *bytes, size_t size)
    if (gn_harness_target->take_bytes)
       return gn_run_bytes(heap, gn_harness_target, &(gn_raw_input){.bytes = bytes, .size = size});
    const gn_case *fuzz_case = gn_case_decode(heap, bytes, size);
-   gn_run_options options = {.target = gn_harness_target, .on_work = gn_watch_work};
+   gn_run_options options = {
+      .target = gn_harness_target, .on_step = gn_watch_step, .on_work = gn_watch_work};
    return unchecked ? gn_run_unchecked(heap, fuzz_case, gn_harness_target)
                     : gn_run_case(heap, fuzz_case, &options);
 }
@@ -100,7 +101,8 @@ static gn_verdict run_counting_leaks(const uint8_t *bytes, size_t size)
    bool grew = run_and_reset(bytes, size, &verdict);
    if (grew && !unchecked && verdict.result != GN_FOUND && run_and_reset(bytes, size, &verdict)) {
       verdict.result = GN_FOUND;
-      verdict.finding = gn_make_finding("end", "sanitizer/leak", "each run loses memory of malloc's");
+      verdict.finding =
+         gn_make_finding("end", "sanitizer/leak", "each run loses memory of malloc's");
    }
    return verdict;
 }
@@ -108,7 +110,9 @@ static gn_verdict run_counting_leaks(const uint8_t *bytes, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
    counts->executions++;
+   gn_watch_input(counts, bytes, size);
    gn_verdict verdict = run_counting_leaks(bytes, size);
+   gn_watch_input(counts, NULL, 0);
    if (!gn_harness_target->take_bytes) {
       count_case(&verdict);
       gn_harness_feed_back(&verdict.shape);

@@ -27,6 +27,7 @@
 
 #include <stdatomic.h>
 #include <stdint.h>
+#include <xxhash.h>
 
 #include "fuzz/finding.h"
 
@@ -43,12 +44,16 @@
 
 /* If set as well, names a folder. A program then goes on after a finding of an oracle: it writes
  * the first input of each signature there, and counts the others. Programs that share a gn_counts
- * must then run in turn. */
+ * must then run in turn.
+ *
+ * A sanitizer's report still ends the program, but is sighted first, under a signature that holds a
+ * hash of its top frames. So the same crash need not be replayed again and again to be named. */
 #define GN_FAILURES_VARIABLE "GNARL_FAILURES"
 #define GN_SIGHTING_PREFIX "sighting-" /* and its index: the name of such a file */
 
 enum {
    GN_MAX_SIGHTINGS = 256, /* further signatures end the program */
+   GN_RECENT_CRASHES = 1024,
    GN_BUCKETS = 16,
 };
 
@@ -73,4 +78,12 @@ typedef struct {
    gn_histogram by_blocks, by_instructions, by_spills; /* by the number of bits of the count */
    _Atomic uint32_t sighting_count;
    gn_sighting sightings[GN_MAX_SIGHTINGS];
+   /* The hashes of the last inputs that ended the program, and were sighted. */
+   _Atomic uint32_t crash_count;
+   _Atomic uint64_t recent_crashes[GN_RECENT_CRASHES];
 } gn_counts;
+
+static inline uint64_t gn_input_hash(const void *bytes, size_t size)
+{
+   return XXH64(bytes, size, 0);
+}

@@ -10,3 +10,8 @@ void gn_count_shape(gn_counts *counts, const gn_shape *shape);
  * so that the program must abort to have the input kept. */
 bool gn_note_sighting(gn_counts *counts, const gn_finding *finding, const uint8_t *bytes,
                       size_t size);
+
+/* Names the input that is running, for when a sanitizer ends the program; NULL between inputs. */
+void gn_watch_input(gn_counts *counts, const uint8_t *bytes, size_t size);
+/* For gn_run_options. */
+void gn_watch_step(const char *step, gn_shader *shader, void *data);

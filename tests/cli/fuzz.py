@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import resource
 import signal
 import subprocess
 from pathlib import Path
@@ -20,7 +21,7 @@ class Fuzz(CommandTest):
         found = []
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if (process / "cwd").samefile(self.folder):
+                if (process / "cwd").readlink().is_relative_to(self.folder.resolve()):
                     found.append((process / "cmdline").read_text(errors="replace"))
         return found
 
@@ -39,10 +40,10 @@ class Fuzz(CommandTest):
         return job
 
     def test_by_default_both_engines_fuzz_every_target(self):
-        [summary] = self.json("fuzz", "--runs", 10000, "--seed", 1)
+        [summary] = self.json("fuzz", "--runs", 3000, "--seed", 1)
         self.assertEqual(list(summary)[:5],
                          ["executions", "seconds", "findings", "corpus", "mean_instructions"])
-        self.assertGreater(summary["executions"], 9000)
+        self.assertGreater(summary["executions"], 2700)
         self.assertGreater(summary["mean_instructions"], 10)
         self.assertGreater(summary["irreducible"], 0.3)
         self.assertEqual(summary["rejected"], 0)
@@ -56,7 +57,7 @@ class Fuzz(CommandTest):
         self.write("gnarl-state/sweep.pruned", "1000000")
         for engine in "libfuzzer", "afl":
             before = self.corpus()
-            runs = 6 * len(before) + 1500
+            runs = 800
             self.gnarl("fuzz", "--target", "sweep", "--engine", engine, "--runs", runs, "--jobs", 1,
                        "--seed", 1)
             self.assertLess(before, self.corpus())
@@ -72,17 +73,16 @@ class Fuzz(CommandTest):
         self.assert_refused("nothing was fuzzed", "fuzz", "--target", "sweep", "--engine", "afl",
                             "--time", 0.1, "--timeout", 0.5, env=self.with_afl("exec sleep 600"))
 
-    def test_an_input_of_the_corpus_on_which_an_engine_fails_is_held(self):
-        self.write("gnarl-state/gnarl.lock", "")
-        failing = self.write("gnarl-state/corpus/sweep/1234", "bytes")
-        script = (f'crashes="${{2#-o}}/default/crashes"; mkdir -p "$crashes"; '
-                  f'cp {failing} "$crashes/crash-1234"; {COUNT_ONE}')
+    def test_a_failure_that_does_not_repeat_is_kept_and_marked(self):
+        script = ("mkdir -p output/default/crashes; printf bytes > output/default/crashes/id; "
+                  f"{COUNT_ONE}")
         finding, _ = self.json("fuzz", "--target", "sweep", "--engine", "afl", "--runs", 1,
                                env=self.with_afl(script), status=1)
         self.assertEqual((finding["kind"], finding["confirmed"]), ("unconfirmed", False))
-        self.assertNotIn("1234", self.corpus())
-        [held] = self.folder.glob("gnarl-state/held/sweep/*")
-        self.assertEqual(held.read_text(), "bytes")
+        self.assertIn("1 passed", self.gnarl("replay", finding["file"]).stdout)
+        self.gnarl("fuzz", "--target", "sweep", "--runs", 1)
+        record = (self.folder / finding["file"]).with_suffix(".json")
+        self.assertIn('"status": "unconfirmed"', record.read_text())
 
     def test_a_corpus_that_has_doubled_loses_what_adds_no_coverage(self):
         state = "-a b/$(c)"
@@ -109,10 +109,22 @@ class Fuzz(CommandTest):
 
     def test_a_second_job_is_refused_and_a_killed_one_leaves_no_child(self):
         job = self.start_both_engines()
-        self.assert_refused("another 'gnarl fuzz' is using", "fuzz", "--runs", 1)
+        self.assert_refused("another gnarl is using", "fuzz", "--runs", 1)
         job.kill()
         wait_until(lambda: not self.processes())
         self.gnarl("fuzz", "--target", "sweep", "--runs", 1)
+
+    def test_a_failed_write_is_trouble_and_the_next_run_goes_on(self):
+        for size in 100, 200_000:
+            def limit_files(size=size):
+                resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+            self.write("big/gnarl.lock", "")
+            self.write(f"big/corpus/formats/by-hand-{size}", "#" * (size + 1))
+            self.assert_refused("File too large", "fuzz", "--target", "formats", "--runs", 1,
+                                "--state", "big", preexec_fn=limit_files)
+        self.gnarl("fuzz", "--target", "formats", "--runs", 1, "--state", "big")
+        sizes = {path.stat().st_size for path in self.folder.glob("big/corpus/formats/*")}
+        self.assertLessEqual({101, 200_001}, sizes)
 
     def test_a_folder_of_other_files_is_not_taken_for_state(self):
         self.write("mine/work/thesis", "")

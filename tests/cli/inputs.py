@@ -8,7 +8,7 @@ import subprocess
 
 from support import DIAMOND, GNARL, TWO_ENTRY_LOOP, CommandTest, chain, main, wait_until
 
-COMMANDS = ["fuzz", "replay", "gen", "opt", "compile", "disasm", "sim", "export"]
+COMMANDS = ["fuzz", "replay", "gen", "opt", "compile", "disasm", "sim", "export", "merge"]
 DIGEST = "0123456789" * 4
 
 

@@ -1,0 +1,111 @@
+#include "cli/campaign/groups.h"
+
+#include <string.h>
+
+#include "cli/system/process.h"
+#include "passes/pass.h"
+
+enum {
+   TELLING_FRAMES = 2
+};
+
+/* The first functions of each stack. Further callers differ from step to step, and line numbers
+ * from version to version. */
+static char *gist_of(void *owner, const char *node_history)
+{
+   char *gist = "", *lines = text_of(owner, "%s", node_history);
+   uint32_t depth = 0;
+   for (char *line; (line = strsep(&lines, "\n"));) {
+      depth = *line == ' ' ? depth + 1 : 0;
+      line += strspn(line, " ");
+      if (depth > 0 && depth <= TELLING_FRAMES)
+         gist = text_of(owner, "%s %.*s", gist, (int)strcspn(line, " "), line);
+   }
+   return gist;
+}
+
+char *cause_by_place(void *owner, const gn_finding *finding, const explanation *explained)
+{
+   if (explained && explained->node_history)
+      return text_of(owner, "%s%s", finding->rule, gist_of(owner, explained->node_history));
+   bool has_frames = strchr(finding->rule, '/') != strrchr(finding->rule, '/');
+   return has_frames && strcmp(finding->kind, "sanitizer") == 0
+             ? text_of(owner, "%s", finding->rule)
+             : NULL;
+}
+
+/* The case, with `step` changed to `other` all through its schedule. */
+static source with_step_replaced(void *owner, const source *failing, const char *step,
+                                 const char *other)
+{
+   const char *text = failing->input.bytes, *line = strstr(text, "\nschedule ");
+   if (!line)
+      return *failing;
+   size_t length = strcspn(++line, "\n");
+   char *words = gn_copy_string(owner, GN_KIND_STRING, line, length);
+   char *edited = gn_copy_string(owner, GN_KIND_STRING, text, (size_t)(line - text));
+   for (const char *word; (word = strsep(&words, " "));)
+      edited = text_of(owner, "%s%s ", edited, strcmp(word, step) == 0 ? other : word);
+   source result = *failing;
+   result.input.bytes = text_of(owner, "%s%s", edited, line + length);
+   result.input.size = strlen(result.input.bytes);
+   return result;
+}
+
+char *cause_by_trial(void *owner, worker_pool *pool, const filed_finding *filed,
+                     const source *failing)
+{
+   const gn_finding *own = &filed->finding;
+   const gn_pass *culprit = gn_pass_named(own->step, strlen(own->step));
+   bool can_try = culprit && failing->format == GN_FORMAT_TEXT;
+   for (uint32_t i = 0; can_try && i < gn_pass_count && !stop_requested(); i++) {
+      /* It runs many passes, and would join their faults. */
+      if (!gn_passes[i] || gn_passes[i] == &gn_pass_cleanup)
+         continue;
+      if (gn_passes[i] == culprit)
+         break;
+      const char *pass = gn_passes[i]->name;
+      source edited = with_step_replaced(owner, failing, own->step, pass);
+      const gn_verdict *verdict =
+         &run_errand(owner, pool, &edited, filed->target, HASTY_ERRAND)->verdict;
+      if (verdict->result == GN_FOUND && strcmp(verdict->finding.step, pass) == 0 &&
+          strcmp(verdict->finding.rule, own->rule) == 0)
+         return text_of(owner, "%s", verdict->finding.signature);
+   }
+   return text_of(owner, "%s", own->signature);
+}
+
+bool same_group(const filed_finding *first, const filed_finding *second)
+{
+   return first == second ||
+          (*first->cause && strcmp(first->cause, second->cause) == 0 &&
+           (first->status == FINDING_FIXED) == (second->status == FINDING_FIXED));
+}
+
+filed_finding *group_leader(const ledger *book, const filed_finding *member)
+{
+   filed_finding *leader = NULL;
+   gn_foreach(other, &book->findings) {
+      if (same_group(*other, member) && (!leader || (*other)->reduced > leader->reduced))
+         leader = *other;
+   }
+   return leader;
+}
+
+uint32_t count_seen_groups(const ledger *book, bool known)
+{
+   uint32_t count = 0;
+   gn_foreach(leader, &book->findings) {
+      bool seen = false, all_known = true;
+      if (group_leader(book, *leader) != *leader)
+         continue;
+      gn_foreach(member, &book->findings) {
+         if ((*member)->recent_hits && same_group(*member, *leader)) {
+            seen = true;
+            all_known &= (*member)->known;
+         }
+      }
+      count += seen && all_known == known;
+   }
+   return count;
+}
