@@ -24,6 +24,7 @@ binary_sources = files(
   'formats/bytes.c',
   'formats/settle.c',
   'formats/settle_fields.c',
+  'formats/sketch_dominance.c',
   'formats/sketch.c',
   'formats/sketch_of_shader.c',
   'formats/sketch_to_shader.c',

@@ -61,7 +61,7 @@ static void settle_graph(gn_sketch_function *function, gn_context *scratch)
    gn_free(function->graph);
    gn_free(function->dominance);
    function->graph = gn_graph_create(function, count, first_edge, targets.items);
-   function->dominance = gn_dominance_create(function, function->graph);
+   function->dominance = gn_sketch_dominance(function, function->graph);
 }
 
 static bool implies(const gn_outline *outline, const gn_graph *graph, gn_context *scratch)

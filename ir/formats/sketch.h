@@ -120,6 +120,9 @@ void gn_sketch_settle_flow(gn_sketch_function *function);
 /* Of that, only what one instruction names, its generic type, flags and number of operands. */
 void gn_sketch_settle_instr(gn_sketch_function *function, gn_sketch_instr *instr);
 
+/* What gn_dominance_create gives, found in another way. */
+gn_dominance *gn_sketch_dominance(void *owner, const gn_graph *graph);
+
 /* ---- Converting ---- */
 
 /* These return a settled sketch. Reading accepts any bytes. */

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "ir/formats/sketch.h"
 #include "tests/support/support.h"
 
 enum {
@@ -48,6 +49,17 @@ static void dominators_are_the_blocks_that_cannot_be_avoided(void **state)
    }
 }
 
+static void a_sketch_gets_the_same_tree(void **state)
+{
+   for (unsigned round = 0, seed = 3; round < 1000; round++) {
+      gn_graph *graph = random_graph(*state, &seed);
+      gn_dominance *due = gn_dominance_create(*state, graph);
+      gn_dominance *made = gn_sketch_dominance(*state, graph);
+      assert_int_equal(made->reachable_count, due->reachable_count);
+      assert_memory_equal(made + 1, due + 1, gn_size_of(due) - sizeof(*due));
+   }
+}
+
 static void phi_slots_lead_back_to_the_source(void **state)
 {
    for (unsigned round = 0, seed = 2; round < 200; round++) {
@@ -79,6 +91,7 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(dominators_are_the_blocks_that_cannot_be_avoided),
+      heap_test(a_sketch_gets_the_same_tree),
       heap_test(phi_slots_lead_back_to_the_source),
       heap_test(only_reachable_loops_with_two_entries_are_irreducible),
    };
