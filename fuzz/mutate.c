@@ -14,27 +14,37 @@
 #include "fuzz/specimen.h"
 
 enum {
-   FRESH_PERCENT = 6,
-   LARGE_PERCENT = 5, /* of fresh cases */
-   GRAFT_PERCENT = 15,
-   TANGLE_PERCENT = 40,
-   UNTANGLE_PERCENT = 12,
-   WAY_OUT_PERCENT = 50,
-   RENEW_PERCENT = 15, /* edits wear out the conditions that make loops end */
+   /* Most faults add no coverage on the way to them, so variety finds them sooner than descent. */
+   FRESH_PERCENT = 30,
+   WORK_PERCENT = 40,
+   GRAFT_PERCENT = 25,
+   TANGLE_PERCENT = 42,
+   UNTANGLE_PERCENT = 10,
+   ENDING_PERCENT = 80, /* of mutants that run out of fuel: those that are mended */
    /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
     * that favours fast cases would breed it. */
    DEFINE_PERCENT = 75,
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
-   LOWEST_FLOOR = 40,
-   HIGHEST_FLOOR = 55,
-   LOWEST_CEILING = 58,
-   HIGHEST_CEILING = 90,
+   LOWEST_FLOOR = 20,
+   HIGHEST_FLOOR = 35,
+   LOWEST_CEILING = 36,
+   HIGHEST_CEILING = 68,
+   WORK_SIZE = 8,
+   WORK_BLOCK_SIZE = 4,
    SMALLEST_EDITED = 10,
    LARGEST_EDITED = 250,
+   MAX_WORK_BLOCKS = 6,
    MAX_CORRECTIONS = 12,
 };
 
-static const gn_block_range large_blocks = {16, 48};
+static gn_block_range fresh_blocks(gn_random *random)
+{
+   uint32_t place = gn_below(random, 100);
+   return place < 25   ? (gn_block_range){1, 4}
+          : place < 93 ? GN_USUAL_BLOCKS
+          : place < 99 ? (gn_block_range){10, 16}
+                       : (gn_block_range){16, 48};
+}
 
 /* In instructions. */
 static uint32_t size_of(const gn_sketch *sketch)
@@ -85,7 +95,8 @@ static void graft(gn_editor *editor, const gn_mutation *mutation)
    gn_mend(editor, editor->function->registers.count);
 }
 
-static void correct_size(gn_editor *editor)
+/* It leaves room for `coming` more instructions. */
+static void correct_size(gn_editor *editor, uint32_t coming)
 {
    gn_random *random = &editor->random;
    uint32_t floor = gn_between(random, LOWEST_FLOOR, HIGHEST_FLOOR);
@@ -93,7 +104,7 @@ static void correct_size(gn_editor *editor)
    for (uint32_t i = 0; i < MAX_CORRECTIONS; i++) {
       if (!editor->style.dead_code)
          gn_prune(editor->sketch);
-      uint32_t size = size_of(editor->sketch);
+      uint32_t size = size_of(editor->sketch) + coming;
       if (size + block_count_of(editor->sketch) > ceiling)
          edit_somewhere(editor, GN_SHRINKS);
       else if (size < floor)
@@ -122,9 +133,6 @@ static void correct_shape(gn_editor *editor)
 {
    gn_random *random = &editor->random;
    editor->function = editor->sketch->functions.items[0];
-   uint32_t old_registers = editor->function->registers.count;
-   if (gn_chance(random, WAY_OUT_PERCENT) && gn_add_way_out(editor))
-      gn_mend(editor, old_registers);
    if (is_irreducible(editor->function)) {
       if (gn_chance(random, UNTANGLE_PERCENT))
          gn_apply(editor, gn_untangle);
@@ -136,6 +144,46 @@ static void correct_shape(gn_editor *editor)
 static bool is_specimen(const gn_sketch *sketch)
 {
    return sketch->info.label && strcmp(sketch->info.label, GN_SPECIMEN_LABEL) == 0;
+}
+
+static bool runs_out_of_fuel(gn_draft *draft)
+{
+   gn_sketch_settle_declarations(draft->sketch);
+   gn_draft_settle(draft);
+   const gn_shader *shader = gn_sketch_to_shader(draft, draft->sketch);
+   const gn_case *settings = draft->settings;
+   uint64_t fuel = gn_fuel_for_shader(shader) * gn_fuel_factor(&settings->schedule);
+   return gn_interpret(draft, shader, settings->inputs.items, fuel)->outcome == GN_OUT_OF_FUEL;
+}
+
+static void renew_ending(gn_editor *editor)
+{
+   if (!gn_add_way_out(editor))
+      gn_renew_conditions(editor);
+}
+
+/* Edits wear out the conditions that make loops end, and what lies behind those never runs. */
+static void correct_ending(gn_editor *editor)
+{
+   if (!gn_chance(&editor->random, ENDING_PERCENT) || !runs_out_of_fuel(editor->draft))
+      return;
+   for (uint32_t number = editor->sketch->functions.count; number-- > 0;) {
+      editor->function = editor->sketch->functions.items[number];
+      gn_apply(editor, renew_ending);
+   }
+}
+
+/* New work comes last, so that no correction spoils it. */
+static void correct_and_add_work(gn_editor *editor, bool keeps_size)
+{
+   bool adds_work = !keeps_size && gn_chance(&editor->random, WORK_PERCENT);
+   gn_work work = adds_work ? gn_plan_work(editor, MAX_WORK_BLOCKS) : (gn_work){0};
+   if (!keeps_size)
+      correct_size(editor, adds_work ? WORK_SIZE + WORK_BLOCK_SIZE * work.blocks : 0);
+   correct_shape(editor);
+   correct_ending(editor);
+   if (adds_work)
+      gn_do_work(editor, work);
 }
 
 /* No bytes if the case is too slight, or too large, to be worth editing. */
@@ -157,11 +205,7 @@ static gn_bytes edit_case(void *owner, const gn_mutation *mutation, uint64_t see
          edit_somewhere(&editor, GN_ANY_GROWTH);
       for (uint32_t left = gn_few(&editor.random); left; left--)
          edit_somewhere(&editor, GN_ANY_GROWTH);
-      if (gn_chance(&editor.random, RENEW_PERCENT))
-         gn_apply(&editor, gn_renew_conditions);
-      if (!keeps_size)
-         correct_size(&editor);
-      correct_shape(&editor);
+      correct_and_add_work(&editor, keeps_size);
       gn_renew_costly_steps(&editor);
       bytes = gn_editor_finish(&editor, owner);
    }
@@ -177,7 +221,7 @@ gn_bytes gn_mutate(void *owner, const gn_mutation *mutation)
       bytes = edit_case(owner, mutation, gn_random_bits(&random));
    if (bytes.count == 0 || bytes.count > mutation->max_size) {
       gn_free(bytes.items);
-      gn_block_range blocks = gn_chance(&random, LARGE_PERCENT) ? large_blocks : GN_USUAL_BLOCKS;
+      gn_block_range blocks = fresh_blocks(&random);
       bytes = gn_generate(owner, gn_random_bits(&random), blocks);
    }
    bytes.count = (uint32_t)GN_MIN(bytes.count, mutation->max_size);

@@ -44,7 +44,6 @@ typedef struct {
    const gn_run_options *options;
    unsigned oracles;
    bool thorough;
-   uint32_t more_fuel;
    gn_verdict verdict;
    const char *step;   /* in progress */
    uint64_t work_size; /* of its input while the step itself runs; otherwise 0 */
@@ -124,7 +123,7 @@ static void check_form(runner *run, gn_context *scratch)
 static void take_references(runner *run, const gn_shader *shader)
 {
    const gn_inputs *inputs = &run->fuzz_case->inputs;
-   uint64_t fuel = gn_fuel_for_shader(shader) * (1 + run->more_fuel);
+   uint64_t fuel = gn_fuel_for_shader(shader) * gn_fuel_factor(&run->fuzz_case->schedule);
 
    run->references.count = 0;
    for (uint32_t i = 0; i < inputs->count && (run->oracles & GN_ORACLE_EXECUTION); i++)
@@ -272,9 +271,7 @@ static gn_schedule plan_steps(runner *run)
    gn_foreach(step, &run->fuzz_case->schedule) {
       if (step->number == GN_STEP_THOROUGH)
          run->thorough = true;
-      else if (step->number == GN_STEP_FUEL)
-         run->more_fuel = step->option;
-      else if (!gn_step_enlarges(step->number))
+      else if (step->number != GN_STEP_FUEL && !gn_step_enlarges(step->number))
          gn_push(run->context, &steps, *step);
    }
    if (run->options->target)

@@ -86,6 +86,15 @@ gn_schedule gn_default_schedule(void *owner)
    return schedule;
 }
 
+uint32_t gn_fuel_factor(const gn_schedule *schedule)
+{
+   uint32_t more = 0;
+
+   gn_foreach(step, schedule)
+      more = step->number == GN_STEP_FUEL ? step->option : more;
+   return 1 + more;
+}
+
 void gn_schedule_remove(gn_schedule *schedule, uint32_t number)
 {
    uint32_t kept = 0;

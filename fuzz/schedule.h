@@ -17,7 +17,7 @@ enum {
     * their number, says which. A generator does well to use one of these in a tenth of its cases.
     */
    GN_STEP_FAIL_ONCE = 6,
-   GN_STEP_FAIL_FROM = 7,   /* the same, and all later allocations fail too */
+   GN_STEP_FAIL_FROM = 7, /* the same, and all later allocations fail too */
    /* Wherever they stand, these change the original: see enlarge.h. */
    GN_STEP_REPEAT = 8,      /* main's code that many times, one copy behind the other */
    GN_STEP_NEST = 9,        /* the same, each copy inside the one before */
@@ -57,6 +57,9 @@ gn_step gn_pass_step(const gn_pass *pass);
 
 /* structurize, cleanup, sweep, midgard. `owner` owns the items. */
 gn_schedule gn_default_schedule(void *owner);
+
+/* How many times its usual fuel the original gets. */
+uint32_t gn_fuel_factor(const gn_schedule *schedule);
 
 /* Takes out every step with that number. */
 void gn_schedule_remove(gn_schedule *schedule, uint32_t number);

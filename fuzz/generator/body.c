@@ -20,7 +20,7 @@ void gn_begin_body(gn_editor *editor)
 
    /* Variables of one type can be copied to each other. */
    gn_type type = GN_VOID;
-   for (uint32_t left = function->number ? 0 : gn_between(random, 1, 3); left; left--) {
+   for (uint32_t left = function->number ? 0 : 1 + gn_below(random, 5) / 2; left; left--) {
       if (!type.bits || gn_chance(random, 50))
          type = gn_random_type(editor, type.bits ? GN_WIDTHS_ALL : GN_WIDTHS_INT);
       declare(editor,
@@ -32,7 +32,7 @@ void gn_begin_body(gn_editor *editor)
 static void fill_blocks(gn_editor *editor)
 {
    gn_sketch_function *function = editor->function;
-   uint32_t busy_percent = gn_between(&editor->random, 8, 36) + 50 / function->blocks.count;
+   uint32_t busy_percent = gn_between(&editor->random, 0, 20) + 20 / function->blocks.count;
    for (uint32_t rank = 0; rank < function->blocks.count; rank++) {
       gn_sketch_block *block = function->blocks.items[function->dominance->order[rank]];
       gn_move_to_end(editor, block);
@@ -61,7 +61,7 @@ static void output_variables(gn_editor *editor)
          gn_emit_output(editor, last);
       last = sums[i] ? sums[i] : last;
    }
-   if (function->result.bits && gn_chance(&editor->random, 95)) {
+   if (function->result.bits && gn_chance(&editor->random, 85)) {
       gn_value result = last ? gn_emit_use(editor, last, function->result)
                              : gn_emit_expression(editor, function->result);
       gn_emit(editor, GN_OP_RESULT, function->result, result, NULL);

@@ -47,6 +47,7 @@ gn_style gn_random_style(gn_random *random)
    style.thread_ops = gn_chance(random, 10);
    style.exact_percent = gn_one_of(random, exact_percents);
    style.phi_percent = gn_one_of(random, phi_percents);
+   style.delay_percent = gn_chance(random, 20) ? 60 : 3;
    style.patience = gn_between(random, 3, 9);
    choose_types(random, &style);
    choose_operations(random, &style);

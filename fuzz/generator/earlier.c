@@ -7,9 +7,7 @@ enum {
 
 typedef bool test(const gn_sketch_instr *value, uint32_t wanted);
 
-/* The entry, for a block that is newer than the dominator tree. */
-static gn_sketch_block *block_above(const gn_sketch_function *function,
-                                    const gn_sketch_block *block)
+gn_sketch_block *gn_block_above(const gn_sketch_function *function, const gn_sketch_block *block)
 {
    bool known = function->graph && block->index < function->graph->block_count;
    return function->blocks.items[known ? function->dominance->parent[block->index] : 0];
@@ -30,7 +28,7 @@ static inline gn_value find(gn_editor *editor, test *passes, uint32_t wanted)
          if (skips-- == 0)
             break;
       } else if (block->index > 0) {
-         block = block_above(editor->function, block);
+         block = gn_block_above(editor->function, block);
          position = block->instrs.count;
       } else {
          break;

@@ -59,12 +59,27 @@ bool gn_add_way_out(gn_editor *editor)
    return true;
 }
 
+/* A value that is its own source, and has a second use. */
+static void carry_value(gn_editor *editor)
+{
+   gn_type type = gn_random_type(editor, GN_WIDTHS_INT);
+   uint32_t reg = gn_add_variable(editor, type);
+   gn_value next = gn_emit_use(editor, gn_emit_read(editor, reg), type);
+   gn_emit_output(editor, gn_emit_write(editor, reg, next));
+}
+
+/* It may be what is left of a loop, whose one predecessor is its back edge. */
 void gn_add_unreachable_block(gn_editor *editor)
 {
    gn_sketch_block *block = gn_sketch_add_block(editor->function);
-   for (uint32_t left = gn_below(&editor->random, 3); left; left--)
+   bool repeats = gn_chance(&editor->random, 35);
+   for (uint32_t left = gn_below(&editor->random, 3 - repeats); left; left--)
       gn_link(editor, block, gn_any_target(editor));
    maybe_store(editor, block);
+   if (repeats) {
+      gn_link(editor, block, block);
+      carry_value(editor);
+   }
 }
 
 /* What the phis of `target` took from `old_source`, they now take from `source`. */

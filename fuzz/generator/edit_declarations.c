@@ -130,7 +130,7 @@ static void make_callee(gn_editor *editor)
    else
       gn_make_shape(editor, blocks);
    gn_begin_body(editor);
-   if (gn_chance(random, 20))
+   if (gn_chance(random, 35))
       gn_add_array(editor);
    if (editor->style.lockstep && gn_chance(random, 30))
       gn_add_cooperation(editor);

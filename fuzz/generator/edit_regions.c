@@ -4,19 +4,16 @@
 enum {
    MANY_LONG_LIVED = 20, /* more than there are work registers */
    MAX_LONG_LIVED = 200, /* more than the register allocator looks at in one place */
-   MAX_TRIPS = 20,
+   MAX_CHOSEN = 2,
    GUARD_PERCENT = 15,
-   MISS_PERCENT = 6,
-   CALL_PERCENT = 5,
 };
 
-/* Unlike gn_link, this keeps the order of the edges. */
-static void lead(gn_sketch_block *from, gn_sketch_block *to)
+void gn_lead(gn_sketch_block *from, gn_sketch_block *to)
 {
    gn_push(from, &from->successors, to);
 }
 
-static void sink_at_start(gn_editor *editor, gn_sketch_block *block, uint32_t reg)
+void gn_sink_at_start(gn_editor *editor, gn_sketch_block *block, uint32_t reg)
 {
    editor->block = block;
    editor->position = 0;
@@ -32,146 +29,124 @@ static gn_value emit_bare_load(gn_editor *editor, gn_type type, gn_value index, 
    return load;
 }
 
-/* An if, with one arm or two, that does nothing but choose a value. */
-void gn_insert_choice(gn_editor *editor, uint32_t blocks)
-{
-   gn_move_anywhere(editor);
-   gn_type type = gn_random_type(editor, GN_WIDTHS_ALL);
-   gn_value source = gn_emit_unknown(editor, type, editor->style.floats), chosen = NULL;
-   uint32_t reg = gn_add_variable(editor, type);
-   if (blocks == GN_SMALL_REGION)
-      gn_emit_write(editor, reg, gn_emit_leaf(editor, type));
-   bool guards = type.bits > 1 && gn_chance(&editor->random, GUARD_PERCENT);
-   gn_value index =
-      guards ? gn_emit_shuffle(editor, gn_emit_unknown(editor, GN_WORD, false), GN_WORD) : NULL;
-   gn_value limit = guards ? gn_emit_word(editor, 0) : NULL;
-   gn_value condition = guards ? gn_emit_binary(editor, GN_OP_ULT, index, limit)
-                               : gn_emit_use(editor, source, GN_BOOL);
-   gn_sketch_block *head = editor->block, *tail = gn_cut_block(editor);
-   gn_emit_branch(editor, condition);
-
-   for (uint32_t left = blocks - 1; left; left--) {
-      gn_move_to_end(editor, gn_sketch_add_block(editor->function));
-      lead(head, editor->block);
-      lead(editor->block, tail);
-      bool repeats = chosen && gn_chance(&editor->random, editor->style.twins ? 80 : 10);
-      if (guards && !chosen)
-         chosen = emit_bare_load(editor, type, index, limit);
-      else if (repeats && !guards)
-         chosen = gn_emit_twin(editor, chosen);
-      else if (gn_chance(&editor->random, 25))
-         chosen = gn_emit_shuffle(editor, source, type);
-      else
-         chosen = gn_emit_use(editor, source, type);
-      gn_emit_write(editor, reg, chosen);
-   }
-   if (blocks == GN_SMALL_REGION)
-      lead(head, tail);
-   if (!guards)
-      gn_swap_with_any(&editor->random, &head->successors, 0, 0);
-   sink_at_start(editor, tail, reg);
-}
-
 typedef struct {
    gn_type type;
-   uint64_t start, step, limit;
-   gn_op comparison;
-   bool descends;
-   bool stays_if_true;
-   bool misses; /* it steps over its limit for ever */
-} count;
+   uint32_t first, count;       /* the variables that it sets */
+   gn_value source;             /* that the arms work on */
+   gn_value index, limit;       /* if it guards a load that is still to come; otherwise NULL */
+   gn_value chosen[MAX_CHOSEN]; /* by variable: the latest operation that an arm gave it */
+   uint32_t twin_percent;
+} choice;
 
-static count choose_count(gn_editor *editor, uint32_t least_trips)
+static gn_value emit_test(gn_editor *editor, choice *c)
 {
-   static const gn_op staying[] = {GN_OP_ILT, GN_OP_ULT, GN_OP_INE};
-   static const gn_op leaving[] = {GN_OP_ILE, GN_OP_ULE, GN_OP_IEQ};
    gn_random *random = &editor->random;
-   count plan = {.type = {gn_random_width(editor, GN_WIDTHS_INT), 1}};
-   plan.stays_if_true = gn_chance(random, 60);
-   plan.comparison = plan.stays_if_true ? gn_one_of(random, staying) : gn_one_of(random, leaving);
-   plan.descends = gn_chance(random, 30);
-   plan.step = gn_chance(random, 70) ? 1 : gn_between(random, 2, 3);
-   plan.misses = gn_op_is(plan.comparison, GN_COMMUTES) && gn_chance(random, MISS_PERCENT);
-   /* So large that the counter is soon seen to repeat. */
-   if (plan.misses)
-      plan.step <<= plan.type.bits - gn_between(random, 3, 6);
-
-   /* A test for equality lets the counter wrap round. */
-   uint64_t low = gn_op_is(plan.comparison, GN_COMMUTES)
-                     ? gn_random_lane(editor, plan.type.bits, false)
-                     : gn_few(random);
-   uint64_t high =
-      low + plan.step * gn_between(random, least_trips, gn_chance(random, 90) ? 4 : MAX_TRIPS);
-   high += plan.misses;
-   plan.start = plan.descends ? high : low;
-   plan.limit = plan.descends ? low : high;
-   return plan;
+   if (c->type.bits > 1 && gn_chance(random, GUARD_PERCENT)) {
+      c->index = gn_emit_shuffle(editor, gn_emit_unknown(editor, GN_WORD, false), GN_WORD);
+      c->limit = gn_emit_word(editor, 0);
+      return gn_emit_binary(editor, GN_OP_ULT, c->index, c->limit);
+   }
+   if (editor->style.constant_branches && gn_chance(random, 40))
+      return gn_emit_constant(editor, GN_BOOL, false);
+   return gn_chance(random, 35) ? gn_emit_above(editor, GN_BOOL)
+                                : gn_emit_use(editor, c->source, GN_BOOL);
 }
 
-static void end_with_test(gn_editor *editor, const count *plan, gn_value counter,
-                          gn_sketch_block *inside, gn_sketch_block *outside)
+static gn_value emit_chosen(gn_editor *editor, choice *c, gn_value *chosen)
 {
-   gn_value limit = gn_emit_splat(editor, plan->type, plan->limit);
-   gn_emit_branch(editor, plan->stays_if_true != plan->descends
-                             ? gn_emit_binary(editor, plan->comparison, counter, limit)
-                             : gn_emit_binary(editor, plan->comparison, limit, counter));
-   lead(editor->block, plan->stays_if_true ? inside : outside);
-   lead(editor->block, plan->stays_if_true ? outside : inside);
+   gn_random *random = &editor->random;
+   gn_value index = c->index;
+   c->index = NULL;
+   if (index)
+      return emit_bare_load(editor, c->type, index, c->limit);
+   if (*chosen && gn_chance(random, c->twin_percent))
+      return gn_emit_twin(editor, *chosen);
+   if (gn_chance(random, 15))
+      return gn_emit_leaf(editor, c->type);
+   *chosen = gn_chance(random, 35) ? gn_emit_shuffle(editor, c->source, c->type)
+                                   : gn_emit_use(editor, c->source, c->type);
+   return *chosen;
 }
 
-static void emit_loop_effects(gn_editor *editor, gn_value part)
+static void add_arm(gn_editor *editor, choice *c, gn_sketch_block *head, gn_sketch_block *tail)
 {
-   if (gn_chance(&editor->random, 25))
-      gn_emit_output(editor, part);
-   if (gn_chance(&editor->random, CALL_PERCENT))
-      gn_emit_call_with_array(editor);
-   if (gn_has_threads(editor) ? editor->style.lockstep && gn_chance(&editor->random, 50)
-                              : gn_chance(&editor->random, 1))
-      gn_emit_exchange(editor, true);
+   gn_move_to_end(editor, gn_sketch_add_block(editor->function));
+   gn_lead(head, editor->block);
+   gn_lead(editor->block, tail);
+   for (uint32_t i = 0; i < c->count; i++)
+      gn_emit_write(editor, c->first + i, emit_chosen(editor, c, &c->chosen[i]));
+   if (!editor->style.lockstep && gn_chance(&editor->random, 8))
+      gn_emit_statement(editor);
 }
 
-/* The small form has its test last, and the other first. One that never ends does nothing else. */
-void gn_insert_counted_loop(gn_editor *editor, uint32_t blocks)
+/* An if, with one arm or two, that mostly does nothing but choose values. The largest form is a
+ * switch with three. */
+void gn_insert_choice(gn_editor *editor, uint32_t blocks)
+{
+   gn_random *random = &editor->random;
+   choice c = {.type = gn_random_type(editor, GN_WIDTHS_ALL)};
+   c.twin_percent = editor->style.twins ? 80 : 25;
+   c.source = gn_emit_unknown(editor, c.type, editor->style.floats);
+   c.count = gn_chance(random, 8) ? 0 : 1 + gn_chance(random, 25);
+   c.first = editor->function->registers.count;
+   for (uint32_t i = 0; i < c.count; i++)
+      gn_add_variable(editor, c.type);
+   for (uint32_t i = 0; i < c.count && blocks == GN_SMALL_REGION; i++)
+      gn_emit_write(editor, c.first + i, gn_emit_leaf(editor, c.type));
+   bool switches = blocks == GN_LARGE_REGION && gn_chance(random, 30);
+   gn_value condition = switches ? NULL : emit_test(editor, &c);
+   gn_sketch_block *head = editor->block, *tail = gn_cut_block(editor);
+   if (condition)
+      gn_emit_branch(editor, condition);
+
+   add_arm(editor, &c, head, tail);
+   if (blocks == GN_LARGE_REGION && !switches) {
+      gn_sketch_block *arm = editor->block;
+      gn_lead(arm, gn_cut_block(editor));
+   }
+   if (blocks == GN_SMALL_REGION)
+      gn_lead(head, tail);
+   while (head->successors.count < 2u + switches)
+      add_arm(editor, &c, head, tail);
+   if (!c.limit)
+      gn_swap_with_any(random, &head->successors, 0, 0);
+   for (uint32_t i = 0; i < c.count; i++)
+      gn_sink_at_start(editor, tail, c.first + i);
+}
+
+/* An if that returns; or, given the blocks, a chain of ifs of which the last does. */
+void gn_insert_return(gn_editor *editor, uint32_t blocks)
+{
+   gn_sketch_block *tail = gn_cut_block(editor);
+   for (uint32_t left = blocks - 1; left; left--) {
+      gn_sketch_block *next = gn_sketch_add_block(editor->function);
+      gn_link(editor, editor->block, tail);
+      gn_link(editor, editor->block, next);
+      gn_move_to_end(editor, next);
+   }
+   gn_emit_output(editor, gn_emit_expression(editor, GN_VOID));
+}
+
+void gn_insert_unreachable_blocks(gn_editor *editor, uint32_t blocks)
+{
+   while (blocks--)
+      gn_add_unreachable_block(editor);
+}
+
+static void add_region(gn_editor *editor, gn_region_edit *region)
 {
    gn_move_anywhere(editor);
-   count plan = choose_count(editor, blocks == GN_SMALL_REGION);
-   gn_type type = gn_random_type(editor, GN_WIDTHS_INT);
-   gn_value initial = gn_emit_leaf(editor, type);
-   uint32_t total = gn_add_variable(editor, type), counter = gn_add_variable(editor, plan.type);
-   gn_emit_write(editor, total, initial);
-   gn_emit_write(editor, counter, gn_emit_splat(editor, plan.type, plan.start));
-   gn_sketch_block *tail = gn_cut_block(editor), *header = gn_sketch_add_block(editor->function);
-   gn_sketch_block *body =
-      blocks == GN_SMALL_REGION ? header : gn_sketch_add_block(editor->function);
-   header->hint = gn_random_hint(editor);
-   lead(editor->block, header);
-
-   gn_move_to_end(editor, body);
-   gn_value now = gn_emit_read(editor, counter), part = gn_emit_use(editor, now, type);
-   gn_emit_write(editor, total, gn_emit_fold(editor, gn_emit_read(editor, total), part));
-   if (!plan.misses)
-      emit_loop_effects(editor, part);
-   gn_value step = gn_emit_splat(editor, plan.type, plan.step);
-   gn_value next = gn_emit_binary(editor, plan.descends ? GN_OP_ISUB : GN_OP_IADD, now, step);
-   gn_emit_write(editor, counter, next);
-   if (body != header) {
-      lead(body, header);
-      gn_move_to_end(editor, header);
-      next = gn_emit_read(editor, counter);
-   }
-   end_with_test(editor, &plan, next, body, tail);
-   if (!plan.misses)
-      sink_at_start(editor, tail, total);
+   region(editor, gn_between(&editor->random, GN_SMALL_REGION, GN_LARGE_REGION));
 }
 
 void gn_add_choice(gn_editor *editor)
 {
-   gn_insert_choice(editor, GN_SMALL_REGION + gn_chance(&editor->random, 60));
+   add_region(editor, gn_insert_choice);
 }
 
 void gn_add_counted_loop(gn_editor *editor)
 {
-   gn_insert_counted_loop(editor, GN_SMALL_REGION + gn_chance(&editor->random, 50));
+   add_region(editor, gn_insert_counted_loop);
 }
 
 /* Values that are all made in the entry, and all used in one other place. */

@@ -6,21 +6,24 @@
 
 enum {
    MAX_INPUTS = 3,
+   USUAL_STEPS = 7,
    MAX_STEPS = 12,
    THOROUGH_PERCENT = 25,
    FAILURE_PERCENT = 5, /* for each of the two ways */
 };
 
+typedef struct {
+   uint32_t number, least, most; /* a step, and its option */
+   uint32_t steps;               /* how many others it leaves */
+   uint32_t one_in;
+} enlargement;
+
 /* A fault that needs some size also shows above it, so sizes are few and far apart. Each row's
  * rarity holds it to a few percent of a campaign's time. */
-static const struct {
-   uint32_t number, least, most, one_in;
-} enlargements[] = {
-   {GN_STEP_REPEAT, 16, 96, 1000},
-   {GN_STEP_NEST, 8, 24, 2000},
-   {GN_STEP_REPEAT, 1024, 1024, 200000},
-   {GN_STEP_STRETCH, 1 << 15, 1 << 15 | 1 << 12, 6000},
-   {GN_STEP_STRETCH, 1 << 16, 1 << 16 | 1 << 12, 30000},
+static const enlargement enlargements[] = {
+   {GN_STEP_REPEAT, 16, 96, MAX_STEPS, 1000}, {GN_STEP_NEST, 8, 24, MAX_STEPS, 2000},
+   {GN_STEP_REPEAT, 1024, 1024, 3, 200000},   {GN_STEP_STRETCH, 33000, 36000, 2, 5000},
+   {GN_STEP_STRETCH, 66000, 70000, 2, 25000},
 };
 
 void gn_fill_words(gn_editor *editor, uint32_t *words, uint32_t count)
@@ -92,7 +95,7 @@ static uint32_t random_option(gn_random *random, uint32_t number)
    uint32_t most = gn_step_max_option(number);
    if (gn_step_fails_allocation(number))
       return gn_below(random, most + 1);
-   if (most == 0 || gn_chance(random, 25))
+   if (most == 0 || gn_chance(random, number == GN_STEP_MIDGARD ? 25 : 35))
       return 0;
    if (number != GN_STEP_MIDGARD)
       return gn_between(random, 1, most);
@@ -125,6 +128,43 @@ static void insert_any_step(gn_editor *editor)
    insert_step(editor, gn_below(&editor->random, editor->draft->settings->schedule.count), number);
 }
 
+static void make_room(gn_editor *editor)
+{
+   gn_schedule *schedule = &editor->draft->settings->schedule;
+   if (schedule->count >= USUAL_STEPS)
+      gn_erase(schedule, gn_below(&editor->random, schedule->count));
+}
+
+void gn_schedule_any_first(gn_editor *editor)
+{
+   uint32_t number;
+   do
+      number = gn_below(&editor->random, gn_step_number_limit());
+   while (!gn_step_pass(number));
+   make_room(editor);
+   insert_step(editor, 0, number);
+}
+
+void gn_schedule_early(gn_editor *editor, const gn_pass *pass)
+{
+   gn_schedule *schedule = &editor->draft->settings->schedule;
+   uint32_t number = gn_pass_step(pass).number, end = 0;
+   gn_schedule_remove(schedule, number);
+   make_room(editor);
+   while (end + 1 < schedule->count &&
+          gn_step_pass(schedule->items[end].number) != &gn_pass_cleanup)
+      end++;
+   insert_step(editor, gn_below(&editor->random, end + 1), number);
+}
+
+void gn_grant_fuel(gn_editor *editor, uint32_t times)
+{
+   gn_case *settings = editor->draft->settings;
+   gn_schedule *schedule = &settings->schedule;
+   uint32_t place = gn_schedule_require(settings, schedule, GN_STEP_FUEL, schedule->count);
+   schedule->items[place].option = GN_MAX(schedule->items[place].option, times);
+}
+
 /* A user's own pass is in every schedule, and now and then it moves. */
 static void place_own_pass(gn_editor *editor)
 {
@@ -140,18 +180,27 @@ static void place_own_pass(gn_editor *editor)
       insert_step(editor, gn_below(random, schedule->count + 1), number);
 }
 
-static bool maybe_enlarge(gn_editor *editor)
+static void enlarge(gn_editor *editor, const enlargement *way)
 {
    gn_case *settings = editor->draft->settings;
-   for (size_t i = 0; i < GN_COUNT_OF(enlargements); i++) {
-      if (gn_below(&editor->random, enlargements[i].one_in) != 0 || gn_has_threads(editor))
-         continue;
-      insert_step(editor, 0, enlargements[i].number);
-      settings->schedule.items[0].option =
-         gn_between(&editor->random, enlargements[i].least, enlargements[i].most);
-      settings->inputs.count = 1;
-      gn_schedule_remove(&settings->schedule, GN_STEP_FUEL);
-      return true;
+   gn_schedule *schedule = &settings->schedule;
+   settings->inputs.count = 1;
+   gn_schedule_remove(schedule, GN_STEP_FUEL);
+   /* It gives every block code of its own, and takes ten times as long. */
+   gn_schedule_remove(schedule, gn_pass_step(&gn_pass_structurize_dispatch).number);
+   while (schedule->count > way->steps)
+      gn_erase(schedule, gn_below(&editor->random, schedule->count));
+   insert_step(editor, 0, way->number);
+   schedule->items[0].option = gn_between(&editor->random, way->least, way->most);
+}
+
+static bool maybe_enlarge(gn_editor *editor)
+{
+   for (size_t i = 0; i < GN_COUNT_OF(enlargements) && !gn_has_threads(editor); i++) {
+      if (gn_below(&editor->random, enlargements[i].one_in) == 0) {
+         enlarge(editor, &enlargements[i]);
+         return true;
+      }
    }
    return false;
 }
@@ -203,8 +252,10 @@ void gn_change_schedule(gn_editor *editor)
    gn_schedule *schedule = &editor->draft->settings->schedule;
    uint32_t position = gn_below(random, schedule->count);
    if (gn_chance(random, 40)) {
-      gn_foreach(step, schedule)
-         step->option = random_option(random, step->number);
+      gn_foreach(step, schedule) {
+         if (step->number != GN_STEP_FUEL)
+            step->option = random_option(random, step->number);
+      }
    } else if (schedule->count > 1 && gn_chance(random, 25)) {
       gn_swap_with_any(random, schedule, position, 0);
    } else if (schedule->count > gn_between(random, 1, MAX_STEPS - 1)) {

@@ -50,7 +50,11 @@ static void move_to_rank_from(gn_editor *editor, uint32_t first)
 
 void gn_move_anywhere(gn_editor *editor)
 {
-   move_to_rank_from(editor, 0);
+   gn_sketch_block *focus = editor->focus;
+   if (focus && gn_owner_of(focus) == editor->function && gn_chance(&editor->random, 85))
+      gn_move_to_end(editor, focus);
+   else
+      move_to_rank_from(editor, 0);
    if (gn_chance(&editor->random, 50))
       editor->position = gn_below(&editor->random, editor->position + 1);
    const gn_sketch_instrs *instrs = &editor->block->instrs;
@@ -61,6 +65,15 @@ void gn_move_anywhere(gn_editor *editor)
 void gn_move_late(gn_editor *editor)
 {
    move_to_rank_from(editor, editor->function->dominance->reachable_count / 2);
+}
+
+void gn_move_below(gn_editor *editor)
+{
+   const gn_dominance *dominance = editor->function->dominance;
+   uint32_t top = editor->block->index;
+   uint32_t place =
+      dominance->tree_index[top] + gn_below(&editor->random, dominance->subtree_size[top]);
+   gn_move_to_end(editor, editor->function->blocks.items[dominance->preorder[place]]);
 }
 
 /* ---- Single instructions ---- */

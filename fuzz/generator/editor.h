@@ -20,8 +20,9 @@ typedef struct {
    unsigned widths; /* gn_widths */
    uint32_t max_lanes;
    uint32_t exact_percent;
-   uint32_t phi_percent; /* of variables that become SSA values, and do not stay registers */
-   uint32_t patience;    /* how readily a branch leads away from the return */
+   uint32_t phi_percent;   /* of variables that become SSA values, and do not stay registers */
+   uint32_t delay_percent; /* of branches on cycles that act on the test of their last visit */
+   uint32_t patience;      /* how readily a branch leads away from the return */
 } gn_style;
 
 typedef struct {
@@ -33,6 +34,8 @@ typedef struct {
    gn_sketch_function *function; /* the one that edits apply to */
    gn_sketch_block *block;       /* new code goes here, */
    uint32_t position;            /* ahead of this instruction */
+   gn_sketch_block *focus;       /* if it is the function's: "anywhere" mostly means there */
+   bool only_constants;          /* for the sources of expressions */
 } gn_editor;
 
 typedef gn_sketch_instr *gn_value;
@@ -49,6 +52,8 @@ void gn_move_to_end(gn_editor *editor, gn_sketch_block *block);
 /* These need a flow that was settled, at most some added blocks ago. */
 void gn_move_anywhere(gn_editor *editor);
 void gn_move_late(gn_editor *editor);
+/* To the end of a block that the cursor's dominates. */
+void gn_move_below(gn_editor *editor);
 
 /* Adds an instruction at the cursor and moves past it, as everything called gn_emit does.
  * `a` and `b` are its first operands, or NULL. */
@@ -85,6 +90,8 @@ char *gn_random_name(gn_editor *editor);
 
 /* ---- earlier.c: these add nothing, and return NULL if they find nothing ---- */
 
+/* The immediate dominator; the entry, for a block that is newer than the tree. */
+gn_sketch_block *gn_block_above(const gn_sketch_function *function, const gn_sketch_block *block);
 /* With any lanes, and no constant. */
 gn_value gn_earlier_value(gn_editor *editor, unsigned bits);
 /* A constant. */
@@ -118,6 +125,8 @@ gn_value gn_emit_leaf(gn_editor *editor, gn_type type);
 gn_value gn_emit_use(gn_editor *editor, gn_value value, gn_type to);
 /* Likewise, `type` may be void. */
 gn_value gn_emit_expression(gn_editor *editor, gn_type type);
+/* The same in a block that dominates the cursor's, if there is one. The cursor stays. */
+gn_value gn_emit_above(gn_editor *editor, gn_type type);
 
 /* ---- statements.c ---- */
 
@@ -130,8 +139,10 @@ void gn_emit_sink(gn_editor *editor, gn_value value);
 void gn_emit_output(gn_editor *editor, gn_value value);
 /* The same instruction again, or nearly: a swizzle, a flag or the order of operands may differ. */
 gn_value gn_emit_twin(gn_editor *editor, const gn_sketch_instr *instr);
-/* What an algebraic rule looks for, or nearly. */
-gn_value gn_emit_pattern(gn_editor *editor);
+/* An expression, its twin, and a sink for both. */
+void gn_emit_twins(gn_editor *editor);
+/* What an algebraic rule looks for, or nearly; if `inexact`, an inexact rule. */
+gn_value gn_emit_pattern(gn_editor *editor, bool inexact);
 void gn_emit_statement(gn_editor *editor);
 
 /* ---- threads.c ---- */

@@ -71,9 +71,25 @@ gn_edit *gn_choose_edit(gn_random *random, unsigned growths)
    }
 }
 
+/* What new conditions count with tells of the path that was taken. */
+static void output_at_return(gn_editor *editor, uint32_t reg)
+{
+   const gn_sketch_function *function = editor->function;
+   for (uint32_t rank = function->dominance->reachable_count; rank-- > 0;) {
+      gn_move_to_end(editor, function->blocks.items[function->dominance->order[rank]]);
+      if (editor->block->successors.count == 0) {
+         gn_emit_output(editor, gn_emit_read(editor, reg));
+         return;
+      }
+   }
+}
+
 void gn_mend(gn_editor *editor, uint32_t old_registers)
 {
+   uint32_t steering = editor->function->registers.count;
    gn_steer(editor);
+   if (steering < editor->function->registers.count)
+      output_at_return(editor, steering);
    gn_sketch_settle_code(editor->function);
    gn_promote_some(editor, old_registers);
 }

@@ -54,13 +54,30 @@ void gn_define_undefs(gn_editor *editor, gn_sketch_function *function);
 /* Moves a run of the instructions of `donor`, likewise. */
 void gn_graft_code(gn_editor *editor, gn_sketch_function *donor);
 
-/* edit_regions.c. Each adds exactly `blocks` blocks: GN_SMALL_REGION, or one more. */
-#define GN_SMALL_REGION 2
+/* edit_regions.c and counted_loop.c. Each adds exactly `blocks` blocks at the cursor. */
+#define GN_SMALL_REGION 2u
+#define GN_LARGE_REGION 4u
 typedef void gn_region_edit(gn_editor *editor, uint32_t blocks);
-gn_region_edit gn_insert_choice, gn_insert_counted_loop;
-/* The same, of either size. */
+gn_region_edit gn_insert_choice, gn_insert_return, gn_insert_unreachable_blocks;
+/* The second has no result, and mostly no effect either. */
+gn_region_edit gn_insert_counted_loop, gn_insert_idle_loop;
+/* A choice or a counted loop, anywhere and of any size. */
 gn_edit gn_add_choice, gn_add_counted_loop;
 gn_edit gn_add_long_lived_values;
+
+/* idioms.c */
+gn_edit gn_add_distant_use, gn_add_rotation, gn_add_second_read, gn_add_twins, gn_add_copies;
+gn_edit gn_add_constant_code, gn_add_patterns, gn_add_inexact_patterns;
+
+/* work.c: some code, and steps in the schedule that have work to do on it. */
+typedef struct {
+   uint32_t row;
+   uint32_t wrappers; /* loops or ifs around it */
+   uint32_t blocks;   /* that the function gains in all */
+} gn_work;
+gn_work gn_plan_work(gn_editor *editor, uint32_t spare_blocks);
+/* It leaves the function mended. */
+void gn_do_work(gn_editor *editor, gn_work plan);
 
 /* kernel.c */
 gn_edit gn_add_kernel;
@@ -80,11 +97,19 @@ gn_edit gn_change_word, gn_change_inputs, gn_change_schedule;
 /* The steps that multiply a case's cost are drawn anew each time, or engines would breed them out.
  */
 gn_edit gn_renew_costly_steps;
+/* Puts a pass ahead of all cleanup. */
+void gn_schedule_early(gn_editor *editor, const gn_pass *pass);
+gn_edit gn_schedule_any_first;
+/* Gives the original its fuel at least that many times more. */
+void gn_grant_fuel(gn_editor *editor, uint32_t times);
 
 /* For the edits themselves. */
 
 /* Adds an edge at a random place among the successors, and calls for a new condition. */
 void gn_link(gn_editor *editor, gn_sketch_block *from, gn_sketch_block *to);
+/* Adds it last, and leaves the condition. */
+void gn_lead(gn_sketch_block *from, gn_sketch_block *to);
+void gn_sink_at_start(gn_editor *editor, gn_sketch_block *block, uint32_t reg);
 
 /* Moves what is behind the cursor, and the edges, to a new block, which nothing leads to yet. */
 gn_sketch_block *gn_cut_block(gn_editor *editor);

@@ -21,6 +21,8 @@ gn_value gn_emit_source(gn_editor *editor, gn_type type, bool floating)
    gn_random *random = &editor->random;
    const gn_sketch_variables *registers = &editor->function->registers;
    uint32_t reg = gn_below(random, registers->count);
+   if (editor->only_constants)
+      return gn_emit_constant(editor, type, floating);
    if (editor->style.undefined && gn_chance(random, 3))
       return gn_emit(editor, GN_OP_UNDEF, type, NULL, NULL);
    if (reg < registers->count && registers->items[reg].type.bits == type.bits &&
@@ -169,11 +171,31 @@ gn_value gn_emit_expression(gn_editor *editor, gn_type type)
    gn_type first =
       type.bits > 1 && gn_chance(random, 70) ? type : gn_random_type(editor, GN_WIDTHS_INT);
    gn_value value = editor->style.rules && gn_chance(random, 45)
-                       ? gn_emit_pattern(editor)
+                       ? gn_emit_pattern(editor, false)
                        : gn_emit_source(editor, first, editor->style.floats);
    for (uint32_t left = gn_few(random); left; left--)
       value = gn_emit_use(editor, value, GN_VOID);
    /* Often a plain copy: those make the phis that swap values, or outlive their sources. */
    bool fits = !type.bits || gn_same_type(gn_sketch_result_type(value), type);
    return fits && gn_chance(random, 30) ? value : gn_emit_use(editor, value, type);
+}
+
+/* Nothing cuts off the values of the entry, so it is the last resort. */
+gn_value gn_emit_above(gn_editor *editor, gn_type type)
+{
+   gn_sketch_block *block = editor->block;
+   uint32_t position = editor->position;
+   if (block->index == 0)
+      return gn_emit_expression(editor, type);
+
+   gn_sketch_block *above = gn_block_above(editor->function, block);
+   for (uint32_t left = gn_few(&editor->random); left && above->index; left--) {
+      gn_sketch_block *higher = gn_block_above(editor->function, above);
+      above = higher->index ? higher : above;
+   }
+   gn_move_to_end(editor, above);
+   gn_value value = gn_emit_expression(editor, type);
+   editor->block = block;
+   editor->position = position;
+   return value;
 }

@@ -90,7 +90,7 @@ void gn_make_shape(gn_editor *editor, uint32_t block_count)
    make_skeleton(editor, block_count - endless - unreachable);
    sprinkle(editor, 35, gn_add_loop_exit);
    sprinkle(editor, 20, gn_add_edge);
-   sprinkle(editor, 55, gn_add_loop_entry);
+   sprinkle(editor, 70, gn_add_loop_entry);
    sprinkle(editor, editor->style.switches ? 80 : 0, gn_add_case);
    if (endless)
       gn_add_endless_loop(editor);

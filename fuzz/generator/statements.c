@@ -55,8 +55,14 @@ gn_value gn_emit_twin(gn_editor *editor, const gn_sketch_instr *instr)
    twin->exact = instr->exact ^ gn_chance(random, gn_op_is(instr->op, GN_MAKES_FLOAT) ? 40 : 10);
    gn_sketch_set_operand_count(twin, instr->operand_count);
    memcpy(twin->operands, instr->operands, instr->operand_count * sizeof(gn_sketch_operand));
+   if (instr->op == GN_OP_CONST && gn_chance(random, 50)) {
+      uint64_t *lane = &twin->constant.lanes[gn_below(random, instr->any.lanes)];
+      *lane ^= gn_chance(random, 50) ? 1ULL << (instr->any.bits - 1) : 1;
+   }
    if (!gn_op_is(instr->op, GN_ALU))
       return twin;
+   if (gn_op_is(instr->op, GN_REDUCES) && gn_chance(random, 20))
+      twin->any.lanes = (uint8_t)gn_between(random, 2, GN_MAX_LANES);
 
    gn_sketch_operand *operand = &twin->operands[gn_below(random, twin->operand_count)];
    if (gn_chance(random, 45)) {
@@ -112,7 +118,7 @@ static gn_sketch_operand emit_term_operation(gn_editor *editor, instance *state,
 }
 
 /* Terms are in prefix order, so read backwards they are a program for a stack machine. */
-gn_value gn_emit_pattern(gn_editor *editor)
+gn_value gn_emit_pattern(gn_editor *editor, bool inexact)
 {
    const gn_rewrite *rule;
    instance state = {0};
@@ -123,7 +129,8 @@ gn_value gn_emit_pattern(gn_editor *editor)
       for (count = 0; rule->search[count].kind != GN_TERM_END; count++)
          state.floating |= rule->search[count].kind == GN_TERM_OPERATION &&
                            gn_op_is(rule->search[count].op, GN_READS_FLOAT);
-   } while (state.floating != editor->style.floats && gn_chance(&editor->random, 85));
+   } while (inexact ? !rule->inexact
+                    : state.floating != editor->style.floats && gn_chance(&editor->random, 85));
 
    state.type = gn_random_type(editor, rule->widths);
    while (count-- > 0) {
@@ -149,13 +156,18 @@ static gn_value emit_reduction(gn_editor *editor)
    return gn_emit(editor, op, type, vector, vector);
 }
 
-static void emit_twins(gn_editor *editor)
+void gn_emit_twins(gn_editor *editor)
 {
-   gn_value first = editor->style.max_lanes > 1 && gn_chance(&editor->random, 25)
+   gn_value first = editor->style.max_lanes > 1 && gn_chance(&editor->random, 30)
                        ? emit_reduction(editor)
                        : gn_emit_expression(editor, GN_VOID);
    gn_value second = gn_emit_twin(editor, first);
-   gn_emit_sink(editor, gn_emit_fold(editor, first, second));
+   if (gn_chance(&editor->random, 60)) {
+      gn_emit_sink(editor, gn_emit_fold(editor, first, second));
+   } else {
+      gn_emit_output(editor, first);
+      gn_emit_output(editor, second);
+   }
 }
 
 void gn_emit_statement(gn_editor *editor)
@@ -167,7 +179,7 @@ void gn_emit_statement(gn_editor *editor)
    if (effect) {
       gn_complete(editor, effect);
    } else if (editor->style.twins && gn_chance(random, 35)) {
-      emit_twins(editor);
+      gn_emit_twins(editor);
    } else if (registers->count == 0 || gn_chance(random, 35)) {
       gn_emit_output(editor, gn_emit_expression(editor, GN_VOID));
    } else {

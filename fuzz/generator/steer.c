@@ -13,6 +13,7 @@ enum {
    ODDS_SHIFT = 28,
    MAX_COUNTERS = 2,
    MAX_DELAYS = 2,
+   FLAG_PERCENT = 10,
    /* A switch that can lose no more ground than this takes all its cases equally often. */
    HARMLESS_SETBACK = 4,
 };
@@ -176,9 +177,9 @@ static bool is_free(steerer *state, prospect ahead)
 static gn_value free_condition(gn_editor *editor)
 {
    gn_value earlier = gn_chance(&editor->random, 30) ? gn_earlier_value(editor, 1) : NULL;
-   return earlier && gn_same_type(gn_sketch_result_type(earlier), GN_BOOL)
-             ? earlier
-             : gn_emit_expression(editor, GN_BOOL);
+   if (earlier && gn_same_type(gn_sketch_result_type(earlier), GN_BOOL))
+      return earlier;
+   return (gn_chance(&editor->random, 30) ? gn_emit_above : gn_emit_expression)(editor, GN_BOOL);
 }
 
 static gn_value branch_condition(steerer *state, prospect ahead)
@@ -189,13 +190,16 @@ static gn_value branch_condition(steerer *state, prospect ahead)
                            ahead.matters ? ahead.way_out == 0 : gn_chance(&editor->random, 50));
    if (is_free(state, ahead))
       return free_condition(editor);
-   if (ahead.matters && ahead.setback <= GN_MAX_BLOCKS && editor->style.counters &&
-       state->counters < MAX_COUNTERS)
+   bool ends = ahead.matters && ahead.setback <= GN_MAX_BLOCKS;
+   /* A flag: it takes the way out from the second time on. */
+   if (ends && state->delays < MAX_DELAYS && gn_chance(&editor->random, FLAG_PERCENT))
+      return delay(state, gn_emit_splat(editor, GN_BOOL, ahead.way_out == 0), ahead.way_out != 0);
+   if (ends && editor->style.counters && state->counters < MAX_COUNTERS)
       return count_up(state, ahead.way_out);
    gn_value odds = emit_odds(editor, ahead.way_out == 0 ? ahead.chance : ODDS - ahead.chance);
    gn_value condition = gn_emit_binary(editor, GN_OP_ULT, roll(state, odds), odds);
-   return ahead.matters && ahead.setback <= GN_MAX_BLOCKS && state->delays < MAX_DELAYS &&
-                gn_chance(&editor->random, 10)
+   return ends && state->delays < MAX_DELAYS &&
+                gn_chance(&editor->random, editor->style.delay_percent)
              ? delay(state, condition, ahead.way_out != 0)
              : condition;
 }

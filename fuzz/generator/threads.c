@@ -203,8 +203,10 @@ void gn_add_cooperation(gn_editor *editor)
 
    if (!anywhere)
       gn_move_to_end(editor, editor->function->blocks.items[0]);
-   if (editor->style.lockstep && gn_chance(random, 15))
+   if (editor->style.lockstep && gn_chance(random, 15)) {
       emit_staggered_wait(editor);
-   else
+      gn_schedule_early(editor, &gn_pass_unroll);
+   } else {
       gn_emit_exchange(editor, anywhere);
+   }
 }

@@ -111,8 +111,9 @@ static void tally_runs(gn_context *heap, tally *total, const gn_case *fuzz_case,
 {
    const gn_shader *shader = fuzz_case->shader;
    uint64_t shortest = UINT64_MAX, longest = 0;
+   uint64_t fuel = gn_fuel_for_shader(shader) * gn_fuel_factor(&fuzz_case->schedule);
    gn_foreach(input, &fuzz_case->inputs) {
-      gn_execution *run = gn_interpret(heap, shader, input, gn_fuel_for_shader(shader));
+      gn_execution *run = gn_interpret(heap, shader, input, fuel);
       total->runs++;
       total->outcomes[run->outcome]++;
       if (run->outcome == GN_FINISHED) {

@@ -109,7 +109,7 @@ static void most_mutants_are_new_yet_akin_to_their_parent(void **state)
       spliced += memmem(child.items, child.count, "regr", 4) != NULL;
       gn_heap_reset(*state);
    }
-   assert_in_range(fresh, 10, 60);
+   assert_in_range(fresh, 100, 200);
    assert_in_range(unchanged, 0, 25);
    assert_in_range(spliced, 15, 100);
 }

@@ -1,0 +1,166 @@
+/* Forms of code that passes act on, or must see that they cannot, and that chance seldom makes. */
+#include "fuzz/generator/edits.h"
+
+enum {
+   MAX_ROTATED = 3,
+   TRIES = 8,
+};
+
+/* A value that is made in one block and used in a later one, whatever lies between. */
+void gn_add_distant_use(gn_editor *editor)
+{
+   for (uint32_t left = 1 + gn_chance(&editor->random, 50); left; left--) {
+      gn_move_late(editor);
+      gn_emit_sink(editor, gn_emit_above(editor, GN_VOID));
+   }
+}
+
+/* To the start or the end of an edge that goes back, if it finds one. */
+static void move_into_loop(gn_editor *editor)
+{
+   const uint32_t *rank = editor->function->dominance->rank;
+   for (uint32_t i = 0; i < TRIES; i++) {
+      gn_move_anywhere(editor);
+      GN_FOREACH_POINTER(target, &editor->block->successors)
+      {
+         if (rank[target->index] > rank[editor->block->index])
+            continue;
+         if (gn_chance(&editor->random, 50))
+            gn_move_to_end(editor, target);
+         return;
+      }
+   }
+}
+
+/* Variables that take each other's values in a loop, and an old value that outlives the new. Their
+ * phis must act at once, and cannot all share registers with their operands. */
+void gn_add_rotation(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   gn_type type = gn_random_type(editor, GN_WIDTHS_ALL);
+   uint32_t count = gn_between(random, 1, MAX_ROTATED), first = editor->function->registers.count;
+   gn_value old[MAX_ROTATED] = {0};
+   gn_move_to_end(editor, editor->function->blocks.items[0]);
+   for (uint32_t i = 0; i < count; i++) {
+      gn_value initial = gn_emit_leaf(editor, type);
+      gn_emit_write(editor, gn_add_variable(editor, type), initial);
+   }
+
+   move_into_loop(editor);
+   for (uint32_t i = 0; i < count; i++)
+      old[i] = gn_emit_read(editor, first + i);
+   for (uint32_t i = 0; i < count; i++) {
+      gn_value value = old[(i + 1) % count];
+      bool changes = count == 1 || gn_chance(random, 30);
+      gn_emit_write(editor, first + i, changes ? gn_emit_use(editor, value, type) : value);
+   }
+   if (gn_chance(random, 50))
+      gn_emit_output(editor, old[0]);
+   gn_move_late(editor);
+   gn_emit_output(editor, gn_emit_read(editor, first + gn_below(random, count)));
+}
+
+/* Of what the effect names, mostly at its index; or of a buffer, if it names nothing readable. */
+static gn_value emit_read_for(gn_editor *editor, const gn_sketch_instr *effect)
+{
+   gn_type type =
+      gn_chance(&editor->random, 70) ? effect->any : gn_random_type(editor, GN_WIDTHS_INT);
+   for (uint32_t i = 0; i < editor->reads.count; i++) {
+      gn_op op = editor->reads.items[i];
+      if (!gn_ops[op].space || gn_ops[op].space != gn_ops[effect->op].space ||
+          gn_op_is(op, GN_INDEXED) != gn_op_is(effect->op, GN_INDEXED))
+         continue;
+      gn_value read = gn_emit_access(editor, op, type, effect->immediate, NULL);
+      if (read->operand_count && !gn_has_threads(editor) && gn_chance(&editor->random, 80))
+         read->operands[0].value = effect->operands[0].value;
+      return read;
+   }
+   return gn_emit_load(editor, gn_random_type(editor, GN_WIDTHS_INT));
+}
+
+/* The same read twice, around one effect that may change what it gives. */
+void gn_add_second_read(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   editor->style.thread_ops |= gn_chance(random, 40);
+   gn_move_anywhere(editor);
+   gn_value effect = gn_emit_any_access(editor, &editor->effects, GN_VOID);
+   if (!effect)
+      return;
+   gn_complete(editor, effect);
+   do
+      editor->position--;
+   while (editor->block->instrs.items[editor->position] != effect);
+   gn_value first = emit_read_for(editor, effect);
+   editor->position++;
+   if (gn_chance(random, 25))
+      gn_move_below(editor);
+   gn_emit_sink(editor, gn_emit_fold(editor, first, gn_emit_twin(editor, first)));
+}
+
+void gn_add_twins(gn_editor *editor)
+{
+   gn_move_anywhere(editor);
+   gn_emit_twins(editor);
+}
+
+/* A vector whose lanes come from `value`, but for a few from elsewhere. */
+static gn_value emit_gathering(gn_editor *editor, gn_value value, gn_type type)
+{
+   gn_value lanes[GN_MAX_LANES] = {0};
+   for (unsigned lane = 0; lane < type.lanes; lane++)
+      lanes[lane] = gn_chance(&editor->random, 80) ? value : gn_emit_source(editor, type, false);
+   gn_value vector = gn_emit(editor, GN_OP_VEC, type, NULL, NULL);
+   vector->operand_count = type.lanes;
+   for (unsigned lane = 0; lane < type.lanes; lane++)
+      vector->operands[lane] = (gn_sketch_operand){
+         .value = lanes[lane], .swizzle = (uint8_t)gn_below(&editor->random, GN_MAX_LANES)};
+   return vector;
+}
+
+/* A chain of moves and vectors, whose swizzles have to be composed. */
+void gn_add_copies(gn_editor *editor)
+{
+   gn_random *random = &editor->random;
+   gn_type type = {gn_random_width(editor, GN_WIDTHS_INT), 0};
+   editor->style.max_lanes = GN_MAX_LANES;
+   gn_move_anywhere(editor);
+   type.lanes = (uint8_t)gn_between(random, 2, GN_MAX_LANES);
+   gn_value value = gn_emit_load(editor, type);
+   for (uint32_t left = gn_between(random, 1, 3); left; left--) {
+      type.lanes = (uint8_t)gn_between(random, 1, GN_MAX_LANES);
+      value = type.lanes > 1 && gn_chance(random, 50) ? emit_gathering(editor, value, type)
+                                                      : gn_emit_shuffle(editor, value, type);
+   }
+   gn_emit_sink(editor, gn_chance(random, 70) ? gn_emit_use(editor, value, GN_VOID) : value);
+}
+
+/* Operations that have nothing but constants to work on. */
+void gn_add_constant_code(gn_editor *editor)
+{
+   gn_move_anywhere(editor);
+   editor->only_constants = true;
+   gn_value value = gn_emit_expression(editor, GN_VOID);
+   editor->only_constants = false;
+   gn_emit_sink(editor, value);
+}
+
+/* Each goes straight to an output, where nothing hides a wrong bit. */
+static void add_patterns(gn_editor *editor, bool inexact)
+{
+   for (uint32_t left = gn_between(&editor->random, 2, 3); left; left--) {
+      gn_move_anywhere(editor);
+      gn_emit_output(editor, gn_emit_pattern(editor, inexact));
+   }
+}
+
+void gn_add_patterns(gn_editor *editor)
+{
+   add_patterns(editor, false);
+}
+
+void gn_add_inexact_patterns(gn_editor *editor)
+{
+   editor->style.exact_percent = gn_chance(&editor->random, 50) ? 25 : 0;
+   add_patterns(editor, true);
+}
