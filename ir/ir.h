@@ -131,6 +131,8 @@ struct gn_function {
    uint32_t register_count;
    uint32_t index_count;
    uint32_t valid_analyses; /* gn_analysis */
+   uint32_t flow_number;    /* counts its graphs */
+   uint32_t analysed_flow;  /* the one that the valid analyses are of */
    gn_type result;          /* what the last `result` of a call gave, or else zero; may be void */
 };
 
@@ -173,6 +175,9 @@ void gn_function_set_flow(gn_function *function, gn_graph *graph, gn_outline *ou
 /* Returns the number of a new register of length 1. */
 uint32_t gn_register_create(gn_function *function, gn_type type);
 
+/* The analyses that need not be computed again. Fails with the rule "dominance/stale" if any is
+ * still marked valid though the graph has been replaced. */
+unsigned gn_valid_analyses(const gn_function *function);
 /* Computed on demand, and kept while the graph stays. */
 const gn_dominance *gn_dominance_of(gn_function *function);
 

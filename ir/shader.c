@@ -93,6 +93,7 @@ gn_block *gn_block_create(gn_function *function)
 void gn_function_set_flow(gn_function *function, gn_graph *graph, gn_outline *outline,
                           gn_block *const *blocks)
 {
+   function->flow_number++;
    function->graph = gn_give(function, graph);
    function->outline = gn_give(function, outline);
    function->valid_analyses = 0;
@@ -112,9 +113,18 @@ uint32_t gn_register_create(gn_function *function, gn_type type)
    return function->register_count++;
 }
 
+unsigned gn_valid_analyses(const gn_function *function)
+{
+   if (function->valid_analyses && function->analysed_flow != function->flow_number)
+      gn_fail_rule(function, "dominance/stale", "an analysis of an earlier graph is used");
+   return function->valid_analyses;
+}
+
+/* Every other analysis begins by asking for this one. */
 const gn_dominance *gn_dominance_of(gn_function *function)
 {
-   if (!(function->valid_analyses & GN_ANALYSIS_DOMINANCE)) {
+   if (!(gn_valid_analyses(function) & GN_ANALYSIS_DOMINANCE)) {
+      function->analysed_flow = function->flow_number;
       function->dominance = gn_dominance_create(function, function->graph);
       function->valid_analyses |= GN_ANALYSIS_DOMINANCE;
    }

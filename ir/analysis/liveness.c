@@ -282,7 +282,7 @@ static gn_liveness *solve(gn_function *function)
 
 const gn_liveness *gn_liveness_of(gn_function *function)
 {
-   if (!(function->valid_analyses & GN_ANALYSIS_LIVENESS)) {
+   if (!(gn_valid_analyses(function) & GN_ANALYSIS_LIVENESS)) {
       function->liveness = solve(function);
       function->valid_analyses |= GN_ANALYSIS_LIVENESS;
    }

@@ -113,7 +113,7 @@ static gn_loops *find_loops(void *owner, const gn_graph *graph, const gn_dominan
 
 const gn_loops *gn_loops_of(gn_function *function)
 {
-   if (!(function->valid_analyses & GN_ANALYSIS_LOOPS)) {
+   if (!(gn_valid_analyses(function) & GN_ANALYSIS_LOOPS)) {
       function->loops = find_loops(function, function->graph, gn_dominance_of(function));
       function->valid_analyses |= GN_ANALYSIS_LOOPS;
    }
