@@ -64,7 +64,7 @@ typedef struct {
    gn_shader *marked;      /* NULL unless the step may change floats */
    gn_shader *hidden;      /* NULL unless it has exact instructions to leave alone, too */
    gn_execution *trace;    /* of exact floats on the first input, or NULL */
-   gn_subject twin;        /* a copy, if thorough */
+   gn_subject twin;        /* a copy to repeat the step on, or one with no shader */
    gn_shader *unchanged;   /* with `failure` */
    gn_product product;
    gn_cost cost;
@@ -190,7 +190,8 @@ static void look_before(runner *run, turn *t)
    }
    if (run->thorough && pass && run->references.count)
       t->trace = gn_trace_exact(t->scratch, shader, run->references.items);
-   if (run->thorough)
+   /* Nothing else would see what a writer adds that the reader skips. */
+   if (run->thorough || t->step.number == GN_STEP_BINARY)
       t->twin = create_subject(run, t->scratch, shader);
    if (t->failure)
       t->unchanged = gn_clone_shader(t->scratch, shader, t->scratch);
@@ -236,7 +237,7 @@ static void look_after(runner *run, const turn *t, size_t others_before)
       gn_check_usage(shader, run->subject.lends_info ? run->subject.front_end_info : shader->info);
    if (gn_is_transparent(t->step))
       gn_check_transparency(before, run->portrait, t->scratch);
-   if (run->thorough)
+   if (t->twin.shader)
       gn_check_determinism(t->twin, t->step, run->portrait, &t->product, t->scratch);
    if (t->failure)
       gn_check_starvation(t->unchanged, t->step, *t->failure, t->cost.allocations, t->scratch);

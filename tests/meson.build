@@ -97,15 +97,20 @@ test('fuzz/shaders', shaders, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'T
 
 # From replay on they need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
-foreach name : ['structurized_c', 'packages', 'inputs', 'commands', 'replay', 'fuzz', 'engines', 'faults',
+foreach name : ['structurized_c', 'packages', 'inputs', 'commands', 'replay', 'fuzz', 'engines',
                 'install', 'tutorial', 'services']
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach
 
-planted = static_library('planted', 'fuzz/planted.c', dependencies: [gnarl_dep, cmocka])
-if get_option('b_sanitize') == 'none' and not get_option('b_coverage')
-  test('fuzz/planted', python, timeout: 120,
-       args: ['-B', files('fuzz/planted.py'), planted, test_support, libgnarl, '--',
-              cc.cmd_array(), '-D_GNU_SOURCE', '-DXXH_INLINE_ALL'])
+# These plant faults in copies of the builds that `./run` makes.
+planted = executable('planted', 'fuzz/planted.c', link_with: test_support,
+                     dependencies: [gnarl_dep, cmocka])
+if meson.project_build_root() == meson.project_source_root() / 'build'
+  foreach name : ['cli/faults', 'cli/measuring', 'fuzz/planted']
+    test(name, python, args: ['-B', files(name + '.py')], depends: [programs, planted],
+         env: {'GNARL': gnarl.full_path(),
+               'PYTHONPATH': meson.project_source_root() / 'bench/faults'},
+         priority: 1, timeout: 900)
+  endforeach
 endif

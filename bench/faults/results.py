@@ -74,7 +74,7 @@ def line(fault: Fault, setup: Setup, trials: Trials) -> str:
 
 
 def summary(results: list[Trials]) -> str:
-    middles, worsts = zip(*map(median_and_worst, results))
+    middles, worsts = zip(*map(median_and_worst, results), strict=True)
     return (f"{sum(map(all_found, results))} of {len(results)} found; "
             f"median {seconds_of(median_and_worst(dict(enumerate(middles)))[0])} s and "
             f"{median_high(trial.executions for trial in middles)} executions, "
@@ -99,9 +99,10 @@ def markdown(store: Store, faults: list[Fault]) -> str:
     columns = {setup: results for setup, results in stored.items() if any(results)}
     rows = [["fault", *(f"{setup.engine}, {setup.mode}" for setup in columns), "finding"],
             ["---"] * (len(columns) + 2)]
-    for fault, *results in zip(faults, *columns.values()):
+    for fault, *results in zip(faults, *columns.values(), strict=True):
         findings = [finding for trials in results for finding in findings_of(trials)]
         rows.append([f"`{fault.name}`", *map(cell, columns, results),
                      f"`{findings[0]}`" if findings else ""])
-    rows.append(["all", *(summary(list(filter(None, results))) for results in columns.values()), ""])
+    totals = [summary(list(filter(None, results))) for results in columns.values()]
+    rows.append(["all", *totals, ""])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -11,7 +11,7 @@
 
 enum {
    TICKS_A_SECOND = 4,
-   /* The slowest step gets through some fifty times as many, under the sanitizers. */
+   /* The slowest step gets through many times as many, even under the sanitizers. */
    UNITS_A_TICK = 1000,
 };
 

@@ -11,8 +11,9 @@ enum {
    FEWEST_COPIES = 16,
    /* A table that has just doubled holds three times what one does that is about to. */
    TOLERANCE = 4,
-   /* For work that begins at some size. */
+   /* Two copies may fold away where many do not. The backend takes the most for what is left. */
    SPARE_BYTES_PER_UNIT = 256,
+   BACKEND_SPARE_BYTES_PER_UNIT = 1024,
    SPARE_ALLOCATIONS_PER_UNIT = 2,
 };
 
@@ -57,8 +58,10 @@ void gn_check_scaling(gn_miniature *miniature, gn_step step, gn_cost large, gn_c
    gn_cost small = cost_of(&miniature->subject, step, scratch);
    /* Earlier steps may have left more of the one than of the other. */
    uint64_t factor = GN_MAX(miniature->factor, large.size / small.size);
+   uint64_t spare =
+      step.number == GN_STEP_MIDGARD ? BACKEND_SPARE_BYTES_PER_UNIT : SPARE_BYTES_PER_UNIT;
 
-   if (large.peak > TOLERANCE * factor * small.peak + SPARE_BYTES_PER_UNIT * large.size)
+   if (large.peak > TOLERANCE * factor * small.peak + spare * large.size)
       gn_fail_rule(scratch, "scaling/peak",
                    "%zu bytes at once, but %zu for a program %" PRIu64 " times smaller", large.peak,
                    small.peak, factor);

@@ -1,48 +1,21 @@
-"""The suite can fail: each patch in reproducers/faults/ is planted in a copy, and found."""
+"""The suite can fail: a campaign finds faults that are planted in a copy, and files them."""
 
 import re
 import shlex
-import shutil
-import subprocess
-import tempfile
-from pathlib import Path
 
-from support import DIAMOND, GNARL, SOURCE, CommandTest, main
+from fuzzers import AFL_MUTATOR, ENGINES, Setup
+from patches import fault_named
+from scratch import GNARL, WORKER, changed, snapshot
+from support import DIAMOND, CommandTest, main
 
-FAULTS = SOURCE / "reproducers/faults"
-ENGINES = ["libfuzzer", "afl"]
-PROGRAMS = {"libfuzzer": ["gnarl-worker", "fuzz/engines/fuzz-pipeline"],
-            "afl": ["fuzz/engines/fuzz-pipeline"]}
-
-
-def run(*command, **options):
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options)
-    assert done.returncode == 0, done.stdout.decode()
+SANITIZED = [WORKER, *(Setup(engine).program for engine in ENGINES)]
 
 
 class Faults(CommandTest):
     @classmethod
     def setUpClass(cls):
-        """Copies keep their times, so ninja rebuilds only what a patch changes. There is no corpus
-        in the copy, so the engines must make the failing case themselves."""
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.copy = Path(folder.name)
-        for entry in SOURCE.iterdir():
-            if entry.name.startswith("meson") or (entry / "meson.build").exists():
-                run("cp", "-a", entry, cls.copy)
-        shutil.copytree(GNARL.parent, cls.copy / GNARL.parent.name, symlinks=True,
-                        ignore=shutil.ignore_patterns("tests", "tools", "mypy", "packaging"))
-        cls.faulty = cls.copy / GNARL.parent.name / GNARL.name
-
-    def plant(self, name):
-        """Returns the part of a signature that the patch says its finding has."""
-        patch = FAULTS / f"{name}.patch"
-        run("patch", "-p1", "--forward", "-i", patch, cwd=self.copy)
-        self.addCleanup(run, "patch", "-p1", "--reverse", "-i", patch, cwd=self.copy)
-        for engine, programs in PROGRAMS.items():
-            run("ninja", "-C", self.faulty.parent / engine, *programs)
-        return re.search(r"^Finding: (.+)", patch.read_text(), re.MULTILINE)[1]
+        """There is no corpus in the copy, so the engines must make the failing case themselves."""
+        cls.base = cls.enterClassContext(snapshot([GNARL, AFL_MUTATOR, *SANITIZED]))
 
     def fuzz(self, engine, *options, status=1):
         return self.json("fuzz", "--engine", engine, "--target", "pipeline", "--jobs", 1,
@@ -58,8 +31,10 @@ class Faults(CommandTest):
         self.gnarl("replay", path)
 
     def assert_each_engine_finds(self, name):
-        expected = self.plant(name)
-        self.assert_reproduces(FAULTS / f"{name}.gnarl", expected)
+        fault = fault_named(name)
+        expected = fault.line("Finding")
+        self.faulty = GNARL.within(self.enterContext(changed(self.base, fault.patch, SANITIZED)))
+        self.assert_reproduces(fault.reproducer, expected)
         for engine in ENGINES:
             with self.subTest(engine):
                 finding, summary = self.fuzz(engine, "--runs", 100000, "--max-findings", 1)[-2:]
@@ -72,7 +47,7 @@ class Faults(CommandTest):
                 print(f"{name}: {engine} took {summary['executions']} executions")
 
     def test_a_leak(self):
-        self.assert_each_engine_finds("leak")
+        self.assert_each_engine_finds("structurizer-scratch-outlives-pass")
 
         # The next run meets the held input again, and carries on past what is known.
         passes = re.findall(r"^  ([a-z-]+)  ", self.gnarl("opt", "--help").stdout, re.MULTILINE)
@@ -85,10 +60,10 @@ class Faults(CommandTest):
             self.assertGreater(summary["executions"], 900)
 
     def test_a_use_after_free_in_a_pool(self):
-        self.assert_each_engine_finds("use-after-free")
+        self.assert_each_engine_finds("table-entry-held-across-insert")
 
-    def test_a_wrong_branch(self):
-        self.assert_each_engine_finds("wrong-branch")
+    def test_a_wrong_result(self):
+        self.assert_each_engine_finds("select-condition-lane")
 
 
 main(needs_sanitized_builds=True)

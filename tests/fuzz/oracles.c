@@ -216,6 +216,26 @@ FAULT(refuse)
    gn_fail(shader, GN_OVER_LIMIT, "too large");
 }
 
+FAULT(allocate_square)
+{
+   gn_array(scratch, char, 2 * shader->main->index_count * shader->main->index_count);
+}
+
+FAULT(allocate_ever_more_often)
+{
+   for (uint32_t i = 0; i < shader->main->index_count * shader->main->index_count / 40; i++)
+      gn_free(gn_context_create(scratch));
+}
+
+FAULT(trust_vector_to_stay)
+{
+   gn_indices list = {0};
+   gn_push(scratch, &list, 1);
+   uintptr_t first = (uintptr_t)list.items;
+   gn_push(scratch, &list, 2);
+   shader->main->blocks[1]->hint = first == (uintptr_t)list.items;
+}
+
 static void allocate(gn_context *scratch, void *data)
 {
    (void)data;
@@ -292,6 +312,9 @@ static void each_oracle_fires(void **state)
       {allocate_often, "dce", "budget/allocations", "allocations"},
       {allocate_much, "dce", "budget/peak", "bytes at once"},
       {refuse, "dce", "step/rejected", "too large"},
+      {allocate_square, "repeat=64 dce", "scaling/peak", "32 times smaller"},
+      {allocate_ever_more_often, "repeat=64 dce", "scaling/allocations", "32 times smaller"},
+      {trust_vector_to_stay, "dce", "determinism/program", "fresh copy"},
       {swallow_failure, "fail-once=every dce", "allocation-failure/ignored", "reports success"},
       {free_only_on_success, "fail-from=every dce", "allocation-failure/leak", "working data"},
    };

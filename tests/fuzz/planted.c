@@ -1,5 +1,5 @@
 /* Replays the case in a file, with no sanitizer, and prints the finding if there is one.
- * tests/fuzz/planted.py links it with a faulty source file. */
+ * tests/fuzz/planted.py builds it with faults. */
 #include <stdio.h>
 
 #include "tests/support/cases.h"
