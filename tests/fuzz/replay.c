@@ -18,7 +18,7 @@ static size_t replay_file(gn_context *heap, const char *path, gn_format format)
       gn_verdict verdict = must_pass(case_heap, fuzz_case, NULL);
 
       if (recorded)
-         must_pass(case_heap, fuzz_case, gn_target_named(recorded));
+         checked += must_pass(case_heap, fuzz_case, gn_target_named(recorded)).executions_checked;
       if (format == GN_FORMAT_RAW)
          must_pass(case_heap, fuzz_case, &gn_target_pipeline);
       if (format == GN_FORMAT_CFG)
