@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "cli/campaign/engine.h"
+#include "cli/system/layout.h"
 #include "cli/targets.h"
 #include "cli/workers/crash.h"
 #include "fuzz/engines/protocol.h"

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/campaign/groups.h"
+#include "cli/system/layout.h"
 #include "cli/system/process.h"
 #include "cli/targets.h"
 

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -141,13 +140,4 @@ strings list_folder(void *owner, const char *path)
    }
    free(entries);
    return paths;
-}
-
-char *beside_program(void *owner, const char *name)
-{
-   char path[PATH_MAX];
-   if (!realpath("/proc/self/exe", path))
-      die_of_errno("read", "/proc/self/exe");
-   *strrchr(path, '/') = 0;
-   return text_of(owner, "%s/%s", path, name);
 }

@@ -33,6 +33,3 @@ void make_folder(void *owner, const char *path);
 void remove_folder(const char *path);
 /* The paths of the entries that are not hidden, in byte order. */
 strings list_folder(void *owner, const char *path);
-
-/* The path of `name`, counted from the folder of the running program. */
-char *beside_program(void *owner, const char *name);

@@ -1,8 +1,31 @@
 #include "cli/system/layout.h"
 
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "cli/system/files.h"
 #include "cli/system/message.h"
 #include "cli/targets.h"
+
+char *beside_program(void *owner, const char *name)
+{
+   char path[PATH_MAX];
+   if (!realpath("/proc/self/exe", path))
+      die_of_errno("read", "/proc/self/exe");
+   *strrchr(path, '/') = 0;
+   return text_of(owner, "%s/%s", path, name);
+}
+
+char *built_program(void *owner, const char *name)
+{
+   char *path = beside_program(owner, name);
+   const char *option = strstr(name, "-memory/") ? " --sanitizer memory" : "";
+   if (!exists(path))
+      die("%s is missing; './run build%s' makes it, and './run install%s' installs it", path,
+          option, option);
+   return path;
+}
 
 char *seed_folder(void *owner, const char *target)
 {

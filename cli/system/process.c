@@ -103,14 +103,6 @@ char *describe_ending(void *owner, int wait_status)
              : text_of(owner, "exited with status %d", WEXITSTATUS(wait_status));
 }
 
-char *built_program(void *owner, const char *name)
-{
-   char *path = beside_program(owner, name);
-   if (!exists(path))
-      die("%s is missing; './run build' makes it", path);
-   return path;
-}
-
 double now(void)
 {
    struct timespec time;

@@ -31,9 +31,6 @@ int end_process(pid_t child, int signal_number);
 /* Such as "exited with status 1". */
 char *describe_ending(void *owner, int wait_status);
 
-/* The path of a program that `./run build` makes. Dies with advice if it is missing. */
-char *built_program(void *owner, const char *name);
-
 /* In seconds, from an arbitrary start. */
 double now(void);
 void pause_for(double seconds);

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/system/layout.h"
 #include "cli/workers/crash.h"
 
 enum {
@@ -43,12 +44,8 @@ struct worker_pool {
 char *sanitized_program(void *owner, const run_limits *limits, const char *engine_name,
                         const char *name)
 {
-   if (!limits->memory_sanitizer)
-      return built_program(owner, text_of(owner, "%s/%s", engine_name, name));
-   char *path = beside_program(owner, text_of(owner, "%s-memory/%s", engine_name, name));
-   if (!exists(path))
-      die("%s is missing; './run build --sanitizer memory' makes it", path);
-   return path;
+   const char *suffix = limits->memory_sanitizer ? "-memory" : "";
+   return built_program(owner, text_of(owner, "%s%s/%s", engine_name, suffix, name));
 }
 
 char *worker_program(void *owner, const run_limits *limits)
