@@ -66,4 +66,4 @@ class Faults(CommandTest):
         self.assert_each_engine_finds("select-condition-lane")
 
 
-main(needs_sanitized_builds=True)
+main(needs_sanitized_builds=True, plants_faults=True)

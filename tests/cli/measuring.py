@@ -63,4 +63,4 @@ class Measuring(CommandTest):
             self.assertEqual(set(fixed) - set(used), set())
 
 
-main(needs_sanitized_builds=True)
+main(needs_sanitized_builds=True, plants_faults=True)

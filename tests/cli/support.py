@@ -67,7 +67,10 @@ class CommandTest(unittest.TestCase):
         self.assertIn(cause, self.gnarl(*arguments, status=2, **options).stderr)
 
 
-def main(needs_sanitized_builds=False):
+def main(needs_sanitized_builds=False, plants_faults=False):
+    if plants_faults and GNARL.parent != SOURCE / "build":
+        print("skipped: faults are planted in copies of the folder that './run build' makes")
+        sys.exit(SKIPPED)
     if needs_sanitized_builds and not (GNARL.parent / "libfuzzer").exists():
         print("skipped: './run build' makes the sanitized programs that these tests need")
         sys.exit(SKIPPED)
