@@ -19,7 +19,8 @@
 __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
 
 enum {
-   EXIT_BROKEN_SETUP = 2
+   EXIT_BROKEN_SETUP = 2,
+   LEAK_REPEATS = 4,
 };
 
 static gn_context *heap;
@@ -99,7 +100,10 @@ static gn_verdict run_counting_leaks(const uint8_t *bytes, size_t size)
 {
    gn_verdict verdict;
    bool grew = run_and_reset(bytes, size, &verdict);
-   if (grew && !unchecked && verdict.result != GN_FOUND && run_and_reset(bytes, size, &verdict)) {
+   /* A thread of libFuzzer's allocates too, now and then. */
+   for (int i = 0; i < LEAK_REPEATS && grew && !unchecked && verdict.result != GN_FOUND; i++)
+      grew = run_and_reset(bytes, size, &verdict);
+   if (grew && !unchecked && verdict.result != GN_FOUND) {
       verdict.result = GN_FOUND;
       verdict.finding =
          gn_make_finding("end", "sanitizer/leak", "each run loses memory of malloc's");
