@@ -5,33 +5,37 @@
 #include "cli/system/process.h"
 #include "passes/pass.h"
 
-enum {
-   TELLING_FRAMES = 2
-};
-
-/* The first functions of each stack. Further callers differ from step to step, and line numbers
- * from version to version. */
-static char *gist_of(void *owner, const char *node_history)
+/* The first functions of the stack under a heading of a node's history. Further callers differ from
+ * step to step, and line numbers from version to version. */
+static char *functions_under(void *owner, const char *node_history, const char *heading,
+                             uint32_t count)
 {
-   char *gist = "", *lines = text_of(owner, "%s", node_history);
-   uint32_t depth = 0;
-   for (char *line; (line = strsep(&lines, "\n"));) {
-      depth = *line == ' ' ? depth + 1 : 0;
-      line += strspn(line, " ");
-      if (depth > 0 && depth <= TELLING_FRAMES)
-         gist = text_of(owner, "%s %.*s", gist, (int)strcspn(line, " "), line);
+   char *names = "";
+   const char *line = strstr(node_history, heading);
+   for (; count-- && line && (line = strstr(line, "\n  ")); line++) {
+      line += strspn(line, "\n ");
+      names = text_of(owner, "%s %.*s", names, (int)strcspn(line, " "), line);
    }
-   return gist;
+   return names;
 }
 
 char *cause_by_place(void *owner, const gn_finding *finding, const explanation *explained)
 {
-   if (explained && explained->node_history)
-      return text_of(owner, "%s%s", finding->rule, gist_of(owner, explained->node_history));
-   bool has_frames = strchr(finding->rule, '/') != strrchr(finding->rule, '/');
-   return has_frames && strcmp(finding->kind, "sanitizer") == 0
-             ? text_of(owner, "%s", finding->rule)
-             : NULL;
+   const char *history = explained->node_history ? explained->node_history : "";
+   const char *rule = finding->rule, *first_slash = strchr(rule, '/');
+   const char *last_slash = strrchr(rule, '/');
+   /* The message names the field. Where the node was made says nothing of who misplaced it. */
+   if (strcmp(finding->kind, "ownership") == 0)
+      return text_of(owner, "%s: %s", rule, finding->message);
+   if (strcmp(finding->kind, "sanitizer") == 0 && first_slash != last_slash) {
+      char *freer = functions_under(owner, history, " was freed in", 1);
+      /* Who uses a node after who freed it tells more than the user's caller. */
+      bool has_caller = strchr(first_slash + 1, '/') != last_slash;
+      int length = *freer && has_caller ? (int)(last_slash - rule) : (int)strlen(rule);
+      return text_of(owner, "%.*s%s", length, rule, freer);
+   }
+   const char *event = strstr(history, " was freed in") ? " was freed in" : " was made in";
+   return *history ? text_of(owner, "%s%s", rule, functions_under(owner, history, event, 2)) : NULL;
 }
 
 /* The case, with `step` changed to `other` all through its schedule. */

@@ -9,7 +9,8 @@
 #define HASTY_SECONDS 0.5
 #define HASTY_ERRAND ((errand){.processor_seconds = HASTY_SECONDS})
 
-/* The place to blame, if the sanitizer's frames or the history of a node name one. Else NULL. */
+/* The place to blame, if the sanitizer's frames, the history of a node or the field that holds it
+ * names one. Else NULL. */
 char *cause_by_place(void *owner, const gn_finding *finding, const explanation *explained);
 
 /* The signature under the first pass that breaks the same rule, when it is put in place of the

@@ -92,7 +92,7 @@ static bool fails_with(const trial *done, const gn_finding *finding)
 static const char *cause_of(void *owner, const triage *desk, const filed_finding *filed,
                             const reproducer *best, const explanation *explained)
 {
-   const char *cause = cause_by_place(owner, &filed->finding, explained);
+   const char *cause = cause_by_place(owner, &best->finding, explained);
    /* A large program may set off a second fault in another pass. */
    if (!cause && (best->finished || strcmp(filed->finding.step, "cleanup") == 0))
       cause = cause_by_trial(owner, desk->examiner, filed, &best->input);
