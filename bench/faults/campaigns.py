@@ -26,7 +26,7 @@ PROGRAMS = [GNARL, WORKER, AFL_MUTATOR,
             *(Program(f"build/{engine}", f"fuzz/engines/fuzz-{TARGET}") for engine in ENGINES)]
 # None of these fails on every case before another's step is reached, which would hide the other.
 TEN_FAULTS = ["sweep-forgets-parameters", "sweep-keeps-stale-liveness", "value-name-borrowed",
-              "replaced-info-left-behind", "outside-info-stale-after-clone",
+              "replaced-info-left-behind", "serialize-writes-padding",
               "table-entry-held-across-insert", "liveness-ignores-back-edge",
               "scalar-form-wrong-lane", "parallel-units-share-register", "memory-ops-reordered"]
 Json = dict[str, Any]
