@@ -6,4 +6,13 @@ foreach name : ['costs', 'enumerate', 'memory', 'prove', 'shapes']
                                dependencies: [gnarl_dep, dependency('threads')],
                                build_by_default: false)
 endforeach
+
+agree = executable('agree', 'agree.c', link_with: workload, dependencies: [gnarl_dep, vulkan_runner],
+                   build_by_default: false)
+bench_programs += agree
+foreach tool : ['gcc', 'clang', 'lli', 'spirv-val', 'spirv-opt', 'lavapipe']
+  test('agreement/' + tool, agree, args: [tool, '1', '16'], workdir: meson.current_build_dir(),
+       timeout: 120)
+endforeach
+
 alias_target('bench-programs', bench_programs)

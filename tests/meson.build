@@ -34,6 +34,7 @@ unit_tests = [
   'fuzz/edge_proof',
   'fuzz/execution',
   'fuzz/exported_programs',
+  'fuzz/fit',
   'fuzz/load',
   'fuzz/oracles',
   'fuzz/portable',

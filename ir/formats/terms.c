@@ -7,36 +7,50 @@
 #include "ir/formats/syntax.h"
 
 enum {
-   DOUBLE_BITS = 64
+   DOUBLE_BITS = 64,
+   MAX_DIGITS = 20,
 };
 
-typedef GN_VECTOR(char) characters;
+/* These run several times for each instruction, and are far quicker than printf. */
 
-static void append(const gn_scalars *writer, characters *line, const char *text)
+static char *put_number(char *at, uint64_t number)
 {
-   for (; *text; text++)
-      gn_push(writer->terms, line, *text);
+   char digits[MAX_DIGITS];
+   unsigned count = 0;
+   do
+      digits[count++] = (char)('0' + number % 10);
+   while (number /= 10);
+   while (count > 0)
+      *at++ = digits[--count];
+   return at;
 }
 
-/* This runs several times for each instruction, and is far quicker than printf. */
-static void append_number(const gn_scalars *writer, characters *line, uint64_t number)
+static char *put_text(char *at, const char *text)
 {
-   uint64_t power = 1;
-   while (number / power >= 10)
-      power *= 10;
-   for (; power > 0; power /= 10)
-      gn_push(writer->terms, line, (char)('0' + number / power % 10));
+   while (*text)
+      *at++ = *text++;
+   return at;
 }
 
 static gn_term numbered(const gn_scalars *writer, unsigned bits, const char *prefix,
                         uint64_t number, const char *suffix)
 {
-   characters text = {0};
-   append(writer, &text, prefix);
-   append_number(writer, &text, number);
-   append(writer, &text, suffix);
-   gn_push(writer->terms, &text, '\0');
-   return (gn_term){text.items, bits, false};
+   char *text = gn_alloc_unset(writer->terms, GN_KIND_STRING,
+                               strlen(prefix) + MAX_DIGITS + strlen(suffix) + 1);
+   *put_text(put_number(put_text(text, prefix), number), suffix) = '\0';
+   return (gn_term){text, bits, false};
+}
+
+/* An indented line. The list ends with NULL. */
+static void write_line(const gn_scalars *writer, const char *const *parts)
+{
+   for (unsigned i = 0; i < writer->indent; i++)
+      putc_unlocked(' ', writer->out);
+   for (; *parts; parts++) {
+      for (const char *c = *parts; *c; c++)
+         putc_unlocked(*c, writer->out);
+   }
+   putc_unlocked('\n', writer->out);
 }
 
 gn_term gn_term_of(const gn_scalars *writer, unsigned bits, const char *format, ...)
@@ -75,16 +89,19 @@ gn_term gn_lane_term(const gn_scalars *writer, const gn_instr *value, unsigned l
 
 static void write_definition(const gn_scalars *writer, gn_term name, gn_term compound)
 {
-   fprintf(writer->out, "%*s%s = %s%s\n", writer->indent, "", name.text, compound.text,
-           writer->language->terminator);
+   write_line(writer, (const char *[]){name.text, " = ", compound.text,
+                                       writer->language->terminator, NULL});
 }
 
 gn_term gn_settled(gn_scalars *writer, gn_term term)
 {
    if (!term.compound)
       return term;
-   if (writer->language->is_c)
-      return gn_term_of(writer, term.bits, "(%s)", term.text);
+   if (writer->language->is_c) {
+      char *text = gn_alloc_unset(writer->terms, GN_KIND_STRING, strlen(term.text) + sizeof("()"));
+      *put_text(put_text(put_text(text, "("), term.text), ")") = '\0';
+      return (gn_term){text, term.bits, false};
+   }
    gn_term name = numbered(writer, term.bits, "%t", writer->name_count++, "");
    write_definition(writer, name, term);
    return name;
@@ -109,30 +126,35 @@ gn_term gn_fill(gn_scalars *writer, const char *template, unsigned bits, const g
    gn_term settled[GN_MAX_ARITY] = {{0}};
    for (unsigned i = 0; i < count; i++)
       settled[i] = gn_settled(writer, operands[i]);
+   size_t room = 1;
+   for (const char *at = template; *at; at++)
+      room += *at != '$' ? 1 : *++at <= '9' ? strlen(settled[*at - '0'].text) : MAX_DIGITS;
 
-   characters line = {0};
+   char *line = gn_alloc_unset(writer->terms, GN_KIND_STRING, room), *end = line;
+   bool takes_number = false;
    for (const char *at = template; *at; at++) {
       if (*at == '\n') {
-         fprintf(writer->out, "%*s%.*s\n", writer->indent, "", line.count, line.items);
-         line.count = 0;
+         *end = '\0';
+         write_line(writer, (const char *[]){end = line, NULL});
       } else if (*at != '$') {
-         gn_push(writer->terms, &line, *at);
+         *end++ = *at;
       } else if (*++at <= '9') {
-         append(writer, &line, settled[*at - '0'].text);
+         end = put_text(end, settled[*at - '0'].text);
       } else {
-         append_number(writer, &line, number_for(writer, *at, bits, operands[count - 1].bits));
+         end = put_number(end, number_for(writer, *at, bits, operands[count - 1].bits));
+         takes_number |= *at == 't';
       }
    }
-   writer->name_count += strstr(template, "$t") != NULL;
-   gn_push(writer->terms, &line, '\0');
-   return (gn_term){line.items, bits, true};
+   writer->name_count += takes_number;
+   *end = '\0';
+   return (gn_term){line, bits, true};
 }
 
 void gn_write_statement(gn_scalars *writer, const char *template, const gn_term *operands,
                         unsigned count)
 {
    const char *text = gn_fill(writer, template, operands[count - 1].bits, operands, count).text;
-   fprintf(writer->out, "%*s%s%s\n", writer->indent, "", text, writer->language->terminator);
+   write_line(writer, (const char *[]){text, writer->language->terminator, NULL});
 }
 
 void gn_write_assignment(gn_scalars *writer, gn_term name, gn_term value)

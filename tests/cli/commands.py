@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 
 from support import DIAMOND, TWO_ENTRY_LOOP, CommandTest, main
 
@@ -83,6 +84,27 @@ class Export(CommandTest):
         for name, mark in ("c", "void diamond("), ("llvm", "@diamond("), ("dot", "digraph"):
             self.gnarl("export", "--to", name, "-", "-o", "out", input=DIAMOND)
             self.assertIn(mark, (self.folder / "out").read_text())
+
+    def test_generated_cases_check_themselves_without_libm(self):
+        cases = self.gnarl("gen", "--for", "c", "--count", "8").stdout
+        self.gnarl("export", "--to", "c", "--self-check", "-", "-o", "all.c", input=cases)
+        subprocess.run(["cc", "all.c"], cwd=self.folder, check=True)
+        printed = subprocess.check_output([self.folder / "a.out"], text=True)
+        self.assertEqual(len({line.split()[0] for line in printed.splitlines()}), 8)
+
+    def test_what_cannot_be_written_is_refused_by_name(self):
+        deep = "".join(f"{i}: {i + 1} {2200 - i}\n{2200 - i}: {2201 - i}\n" for i in range(1100))
+        deep = self.gnarl("opt", "--passes", "structurize", "-",
+                          input=f"cfg deep\n{deep}1100: 1101\n2201:\n").stdout
+        for options, text, cause in [
+                (["c", "--self-check"], "cfg endless\n0: 0\n", "it does not finish"),
+                (["spirv", "--self-check"], DIAMOND, "needs the format c or llvm"),
+                (["spirv"], DIAMOND + TWO_ENTRY_LOOP, "only one program"),
+                (["spirv"], "cfg wide\n0:" + " 1" * 16385 + "\n1:\n", "16383 cases"),
+                (["spirv"], deep, "1023 levels")]:
+            result = self.gnarl("export", "--to", *options, "-", "-o", "out", input=text, status=2)
+            self.assertIn(cause, result.stderr)
+            self.assertFalse((self.folder / "out").exists())
 
     def test_vectors_hold_the_measured_code_and_pass(self):
         graphs = DIAMOND + TWO_ENTRY_LOOP

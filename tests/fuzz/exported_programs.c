@@ -1,103 +1,22 @@
-/* Exported programs, run by cc and by lli, leave in their buffers what the interpreter does. */
+/* Every operation and every kind of state keeps its meaning in each export. bench/agree.c does the
+ * same for generated programs. */
 
-#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "fuzz/case_bytes.h"
-#include "fuzz/generate.h"
+#include "fuzz/export/expectation.h"
+#include "fuzz/export/floats.h"
 #include "ir/builder.h"
 #include "ir/evaluate.h"
-#include "ir/formats/export.h"
+#include "ir/formats/spirv/import.h"
 #include "tests/support/passes.h"
 #include "tests/support/tools.h"
 
 enum {
-   SEED_COUNT = 24,
    WIDTHS = 5,
-   EDGES = 18,
+   EDGES = 21,
 };
-
-typedef struct {
-   gn_context *heap;
-   gn_exporter *exporter;
-   FILE *driver; /* a C program that calls them all */
-   uint32_t run_count;
-} bundle;
-
-/* The driver has the same function. */
-#define FOLD(hash, word) (((hash) ^ (word)) * 0x100000001b3u + ((hash) >> 40))
-#define QUOTED(text) #text
-#define EXPANDED(text) QUOTED(text)
-
-static const char driver_preamble[] =
-   "#include <stdint.h>\n#include <stdio.h>\n"
-   "static uint64_t hash;\n"
-   "static void add(const uint32_t *words, uint32_t count)\n"
-   "{\nwhile (count--) hash = " EXPANDED(FOLD(hash, words[count])) ";\n}\n"
-                                                                   "int main(void)\n{\n";
-
-/* Declares an array as `before`, and returns a hash of it as it should be after. */
-static uint64_t write_array(FILE *out, unsigned number, gn_buffer before, gn_buffer after,
-                            uint64_t hash)
-{
-   while (before.count > 0 && before.words[before.count - 1] == 0)
-      before.count--;
-   fprintf(out, "static uint32_t a%u[%u] = {", number, after.count + 1);
-   for (uint32_t i = 0; i < GN_MIN(before.count, after.count); i++)
-      fprintf(out, "%uu,", before.words[i]);
-   fputs("0};\n", out);
-   while (after.count--)
-      hash = FOLD(hash, after.words[after.count]);
-   return hash;
-}
-
-static gn_buffer mailbox_after(gn_execution *run)
-{
-   gn_buffer mailbox = {gn_array(run, uint32_t, GN_MAILBOX_WORDS), GN_MAILBOX_WORDS};
-   gn_foreach(store, &run->stores) {
-      if (store->buffer == GN_MAILBOX)
-         mailbox.words[store->index] = store->value;
-   }
-   return mailbox;
-}
-
-static void add_run(bundle *all, const gn_shader *shader, const char *symbol,
-                    const gn_memory *input)
-{
-   gn_execution *run = gn_interpret(all->heap, shader, input, gn_fuel_for_shader(shader));
-   gn_buffer before[GN_MAX_BUFFERS + 2] = {0}, after[GN_MAX_BUFFERS + 2];
-   unsigned count = 0;
-   if (run->outcome != GN_FINISHED)
-      return;
-   for (; count < shader->info->buffer_count; count++)
-      before[count] = input->buffers[count], after[count] = run->memory.buffers[count];
-   if (shader->info->uniform_words)
-      before[count] = input->uniforms, after[count++] = run->memory.uniforms;
-   if (shader->format_count)
-      after[count++] = mailbox_after(run);
-
-   uint64_t hash = 0;
-   fputs("{\n", all->driver);
-   for (unsigned i = 0; i < count; i++)
-      hash = write_array(all->driver, i, before[i], after[i], hash);
-   fprintf(all->driver, "extern void %s();\nhash = 0;\n%s(", symbol, symbol);
-   for (unsigned i = 0; i < count; i++)
-      fprintf(all->driver, "%sa%u", i ? ", " : "", i);
-   fputs(");\n", all->driver);
-   for (unsigned i = 0; i < count; i++)
-      fprintf(all->driver, "add(a%u, %u);\n", i, after[i].count);
-   fprintf(all->driver,
-           "if (hash != %" PRIu64 "u) return puts(\"run %u, of %s, differs\"), 1;\n}\n", hash,
-           all->run_count++, symbol);
-   gn_free(run);
-}
-
-static void add_case(bundle *all, const gn_case *fuzz_case)
-{
-   const char *symbol = gn_export(all->exporter, fuzz_case->shader, all->heap);
-   add_run(all, fuzz_case->shader, symbol, &fuzz_case->inputs.items[0]);
-}
 
 /* ---- Every operation, at every width ---- */
 
@@ -105,7 +24,8 @@ static const unsigned widths[WIDTHS] = {1, 8, 16, 32, 64};
 
 static uint64_t edge_value(unsigned bits, unsigned number)
 {
-   static const double floats[] = {1.5, -2.5, 0.3, 2049, -129, 65519, 3e9, INFINITY, -INFINITY};
+   static const double floats[] = {1.5,  -2.5,  0.3,   -0.5, 0x1p-14,  2049,
+                                   -129, 65519, 65520, 3e9,  INFINITY, -INFINITY};
    uint64_t mask = gn_lane_mask(bits);
    const uint64_t integers[EDGES - GN_COUNT_OF(floats)] = {
       0, 1, 3, bits - 1, bits, mask / 2, mask / 2 + 1, mask, 0x9e3779b97f4a7c15};
@@ -135,7 +55,7 @@ static gn_instr *build_operation(gn_builder *builder, gn_op op, gn_instr *const 
 }
 
 /* Stores each result as 64 bits. Returns how many. */
-static uint32_t build_all_operations(gn_function *function)
+static uint32_t build_all_operations(gn_function *function, bool for_spirv)
 {
    gn_builder builder = gn_at_end(function, function->blocks[0]);
    gn_instr *pairs[WIDTHS];
@@ -148,8 +68,13 @@ static uint32_t build_all_operations(gn_function *function)
    }
    uint32_t count = 0;
    for (unsigned i = 0; i < GN_OP_COUNT * WIDTHS * WIDTHS; i++) {
-      gn_instr *result =
-         build_operation(&builder, i / WIDTHS / WIDTHS, pairs, i / WIDTHS % WIDTHS, i % WIDTHS);
+      gn_op op = i / WIDTHS / WIDTHS;
+      if (gn_is_table_function(op) && for_spirv)
+         continue;
+      gn_instr *result = build_operation(&builder, op, pairs, i / WIDTHS % WIDTHS, i % WIDTHS);
+      /* A conversion may keep the bits of a NaN. */
+      if (result && for_spirv && op == GN_OP_F2F)
+         result = gn_build(&builder, GN_OP_FMIN, result, result, NULL);
       if (result)
          gn_build_store(&builder, 1, gn_build_word(&builder, count++),
                         gn_build_conversion(&builder, GN_OP_ZEXT, 64, result));
@@ -157,28 +82,40 @@ static uint32_t build_all_operations(gn_function *function)
    return count;
 }
 
-static void add_all_operations(bundle *all)
+/* What the interpreter gives, even where the format would allow something else. */
+static gn_expectation *all_operations(gn_context *heap, const gn_export_format *format)
 {
-   gn_shader *shader = shader_from(all->heap, GOTO_SHADER("b0:\nreturn\n"));
-   uint32_t words = 2 * build_all_operations(shader->main);
-   uint32_t *out = gn_array(all->heap, uint32_t, words);
-   assert_valid(all->heap, shader);
-   const char *symbol = gn_export(all->exporter, shader, all->heap);
+   gn_case *all = gn_case_create(heap);
+   all->shader = shader_from(heap, GOTO_SHADER("b0:\nreturn\n"));
+   uint32_t words = 2 * build_all_operations(all->shader->main, format == &gn_export_spirv);
+   assert_valid(heap, all->shader);
+
+   gn_expectation *expectation = gn_new(heap, gn_expectation);
+   *expectation = (gn_expectation){.format = format, .fuzz_case = all};
    for (unsigned i = 0; i < EDGES * EDGES; i++) {
       uint64_t pairs[WIDTHS][2];
       for (unsigned width = 0; width < WIDTHS; width++) {
          pairs[width][0] = edge_value(widths[width], i / EDGES);
          pairs[width][1] = edge_value(widths[width], i % EDGES);
       }
-      gn_buffer in = {gn_copy(shader, GN_KIND_DATA, pairs, sizeof(pairs)), 4 * WIDTHS};
-      add_run(all, shader, symbol, &(gn_memory){.buffers = {in, {out, words}}});
+      const gn_memory *input = gn_case_add_input(all);
+      uint32_t *in = memcpy(gn_case_add_buffer(all, 0, 4 * WIDTHS), pairs, sizeof(pairs));
+      uint32_t *out = gn_case_add_buffer(all, 1, words);
+      const gn_execution *run = gn_interpret(heap, all->shader, input, 1);
+      assert_int_equal(run->outcome, GN_FINISHED);
+      gn_push(heap, &expectation->runs,
+              (gn_run){{{"buffer0", in, in, 4 * WIDTHS},
+                        {"buffer1", out, run->memory.buffers[1].words, words}},
+                       2,
+                       i,
+                       1});
    }
-   assert_int_equal(all->run_count, EDGES * EDGES);
+   return expectation;
 }
 
 /* ---- Every kind of state ---- */
 
-static const char all_state[] =
+static const char state_text[] =
    "shader state\nbuffers 2\nuniforms 3\ndata 0x11223344 0x55667788 0x99\n"
    "private g0 i64x2[2] = {(1, 2), (0x300000004, 5)}\nshared g1 i32[3] = {7, 8, 9}\n"
    "format format0 \"%u\", i64x2, bool, i8x2\n"
@@ -201,57 +138,113 @@ static const char all_state[] =
    "result %sum\nreturn\nb2:\nreturn\n}\n"
    "function unused {\nb0:\nreturn\n}\n";
 
-static void add_all_state(bundle *all)
+static gn_expectation *all_state(gn_context *heap, const gn_export_format *format)
 {
-   uint32_t words[] = {~0U, 50, ~0U, ~0U, ~0U, 6, 7, 8}, uniforms[] = {1, 0x20003, 0x40005};
-   gn_shader *shader = shader_from(all->heap, all_state);
-   all->run_count = 0;
-   add_run(all, shader, gn_export(all->exporter, shader, all->heap),
-           &(gn_memory){{{words, 8}, {words, 8}}, {uniforms, 3}});
-   assert_int_equal(all->run_count, 1);
+   static const uint32_t words[] = {~0U, 50, ~0U, ~0U, ~0U, 6, 7, 8};
+   static const uint32_t uniforms[] = {1, 0x20003, 0x40005};
+   gn_case *all = gn_case_create(heap);
+   all->shader = shader_from(heap, state_text);
+   gn_case_add_input(all);
+   for (uint32_t buffer = 0; buffer < 2; buffer++)
+      memcpy(gn_case_add_buffer(all, buffer, GN_COUNT_OF(words)), words, sizeof(words));
+   memcpy(gn_case_add_uniforms(all, GN_COUNT_OF(uniforms)), uniforms, sizeof(uniforms));
+   gn_expectation *expectation = gn_expect(heap, format, all);
+   assert_int_equal(expectation->runs.count, 1);
+   return expectation;
 }
 
-static void write_bundle(gn_context *heap, const gn_export_format *format, const char *path)
-{
-   FILE *programs = create_file(path);
-   bundle all = {heap, gn_exporter_create(heap, format, programs), create_file("driver.c"), 0};
-   fputs(driver_preamble, all.driver);
-   add_all_operations(&all);
-   add_all_state(&all);
+/* ---- The formats ---- */
 
-   for (uint64_t seed = 0; seed < SEED_COUNT; seed++) {
-      gn_bytes bytes = gn_generate(heap, seed, GN_USUAL_BLOCKS);
-      gn_case *fuzz_case = gn_case_decode(heap, bytes.items, bytes.count);
-      gn_info *info = fuzz_case->shader->info;
-      for (unsigned axis = 0; axis < GN_AXES; axis++)
-         info->threads[axis] = info->groups[axis] = 1;
-      if (seed % 4 == 3)
-         gn_run_pass(&gn_pass_from_ssa, fuzz_case->shader, heap);
-      if (seed % 2 == 0)
-         gn_run_pass(&gn_pass_structurize, fuzz_case->shader, heap);
-      add_case(&all, fuzz_case);
+static void write_program(gn_context *heap, const gn_expectation *expectation, const char *path)
+{
+   FILE *out = create_file(path);
+   gn_write_whole_program(out, expectation, heap);
+   fclose(out);
+}
+
+static void check_printed(gn_context *scratch, void *expectation)
+{
+   size_t size;
+   const char *text = read_file(scratch, "printed", &size);
+   gn_check_printed(expectation, text, size, scratch);
+}
+
+/* `command` runs the file `program`, which has a main that must notice a wrong result too. */
+static void assert_agrees(gn_context *heap, const gn_export_format *format, const char *command)
+{
+   gn_expectation *both[] = {all_operations(heap, format), all_state(heap, format)};
+   for (size_t i = 0; i < GN_COUNT_OF(both); i++) {
+      write_program(heap, both[i], "program");
+      assert_runs(command);
+      must_succeed(heap, check_printed, both[i]);
    }
-   assert_true(all.run_count >= SEED_COUNT / 2);
-   fputs("}\n", all.driver);
-   fclose(all.driver);
-   fclose(programs);
-   assert_runs("cc -std=c11 -w -fPIC -c driver.c");
+   ((uint32_t *)both[1]->runs.items[0].areas[1].after)[7]++;
+   write_program(heap, both[1], "program");
+   assert_int_equal(WEXITSTATUS(system(command)), 1);
+   assert_non_null(strstr(read_file(heap, "printed", NULL), " (wrong)\nstate input 0 uniforms: 1"));
 }
 
 static void c_agrees_with_the_interpreter(void **state)
 {
-   write_bundle(*state, &gn_export_c, "programs.c");
-   assert_runs("cc -std=c11 -pedantic -Wall -Wextra -Werror -Wno-tautological-compare "
-               "-fsanitize=undefined,float-cast-overflow -fsanitize-undefined-trap-on-error "
-               "programs.c driver.o -lm");
-   assert_runs("./a.out");
+   assert_agrees(*state, &gn_export_c,
+                 "cc -std=c11 -pedantic -Wall -Wextra -Werror -Wno-tautological-compare "
+                 "-fsanitize=undefined,float-cast-overflow -fsanitize-undefined-trap-on-error "
+                 "-x c program -lm && ./a.out >printed");
 }
 
 static void llvm_agrees_with_the_interpreter(void **state)
 {
    require_tool("lli-19");
-   write_bundle(*state, &gn_export_llvm, "programs.ll");
-   assert_runs("lli-19 --extra-object=driver.o programs.ll");
+   assert_agrees(*state, &gn_export_llvm, "lli-19 -O0 program >printed");
+}
+
+static void check_module(gn_context *scratch, void *expectation)
+{
+   size_t size;
+   const char *module = read_file(scratch, "module", &size);
+   gn_check_imported(expectation, gn_import_spirv(scratch, module, size, "back", NULL), scratch);
+}
+
+static void spirv_is_valid_and_reads_back_in_both_flavours(void **state)
+{
+   require_tool("spirv-val");
+   gn_expectation *both[] = {all_operations(*state, &gn_export_spirv),
+                             all_state(*state, &gn_export_spirv)};
+   for (size_t i = 0; i < GN_COUNT_OF(both); i++) {
+      write_program(*state, both[i], "module");
+      assert_runs("spirv-val --target-env opencl1.2 module");
+      must_succeed(*state, check_module, both[i]);
+      gn_run_pass(&gn_pass_structurize, both[i]->fuzz_case->shader, *state);
+      write_program(*state, both[i], "module");
+      assert_runs("spirv-val --target-env vulkan1.0 module");
+      must_succeed(*state, check_module, both[i]);
+   }
+   ((uint32_t *)both[1]->runs.items[0].areas[3].after)[1]++;
+   assert_non_null(strstr(must_fail(*state, check_module, both[1]).message, "word 1 of mailbox"));
+}
+
+static const char tables_text[] =
+   "shader tables\nbuffers 1\nfunction main {\nb0:\n%0 = const i32 0\n%4 = const i32 4\n"
+   "%x = load i32 buffer0, %0\n%a = frcp f32 %x\n%b = fsqrt f32 %x\n%c = frsqrt f32 %x\n"
+   "%d = fexp2 f32 %x\n%e = flog2 f32 %x\n%f = fsinpi f32 %x\n%g = fcospi f32 %x\n"
+   "%low = vec i32x4 %a, %b, %c, %d\n%high = vec i32x3 %e, %f, %g\n"
+   "store buffer0, %0, %low\nstore buffer0, %4, %high\nreturn\n}\n";
+
+static void table_functions_in_spirv_are_near(void **state)
+{
+   gn_case tables = {.shader = shader_from(*state, tables_text)};
+   gn_memory input = {.buffers = {{(uint32_t[7]){gn_float_encode(32, 101.3)}, 7}}};
+   const uint32_t *wanted = gn_interpret(*state, tables.shader, &input, 1)->memory.buffers[0].words;
+   for (int flavour = 0; flavour < 2; flavour++) {
+      size_t size;
+      write_program(*state, gn_expect(*state, &gn_export_spirv, &tables), "module");
+      const char *module = read_file(*state, "module", &size);
+      const gn_shader *back = gn_import_spirv(*state, module, size, "back", NULL);
+      const uint32_t *got = gn_interpret(*state, back, &input, 100)->memory.buffers[0].words;
+      for (unsigned i = 0; i < 7; i++)
+         assert_in_range(got[i], wanted[i] - 8, wanted[i] + 8);
+      gn_run_pass(&gn_pass_structurize, tables.shader, *state);
+   }
 }
 
 int main(void)
@@ -259,6 +252,8 @@ int main(void)
    const struct CMUnitTest tests[] = {
       folder_test(c_agrees_with_the_interpreter),
       folder_test(llvm_agrees_with_the_interpreter),
+      folder_test(spirv_is_valid_and_reads_back_in_both_flavours),
+      folder_test(table_functions_in_spirv_are_near),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
 }

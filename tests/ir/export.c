@@ -66,6 +66,10 @@ static const struct {
    {"in", "in"},
    {"v1", "v1"},
    {"graph", "graph"},
+   {"wrong", "wrong"},
+   {"run0", "run0"},
+   {"printf", "gn_printf"},
+   {"%s%n", "gn__s_n"},
    {"main", "gn_main"},
    {"int", "gn_int"},
    {"if", "gn_if"},
@@ -89,13 +93,18 @@ static void export_under_all_names(gn_context *heap, const gn_export_format *for
                                    const char *path)
 {
    gn_shader *shader = shader_from(heap, "cfg g\n0: 1 1 2\n1: 2 2\n2: 1 3\n3:\n4: 3\n");
+   gn_run run = {.areas = {{.name = "buffer0"}, {.name = "buffer1"}}, .area_count = 2};
    FILE *out = create_file(path);
    gn_exporter *exporter = gn_exporter_create(heap, format, out);
    for (size_t i = 0; i < GN_COUNT_OF(names); i++) {
       shader->info->name = names[i].name;
       gn_instr_set_name(shader->main->blocks[0]->first, names[i].name);
       assert_string_equal(gn_export(exporter, shader, heap), names[i].symbol);
+      if (format->harness)
+         gn_export_runs(exporter, names[i].symbol, &(gn_runs){&run, 1, 1});
    }
+   if (format->harness)
+      gn_export_main(exporter);
    fclose(out);
 }
 
@@ -110,6 +119,33 @@ static void any_name_is_valid_llvm(void **state)
    require_tool("opt-19");
    export_under_all_names(*state, &gn_export_llvm, "all.ll");
    assert_runs("opt-19 -passes=verify -disable-output all.ll");
+}
+
+static void any_name_is_valid_spirv(void **state)
+{
+   require_tool("spirv-val");
+   gn_shader *shader = shader_from(*state, GOTO_SHADER("b0:\nreturn\n"));
+   char *endless = memset(gn_array(*state, char, 300001), 'x', 300000);
+   char *const hostile[] = {"", "main", "x\n\xff\"\\", endless};
+   for (size_t i = 0; i < GN_COUNT_OF(hostile); i++) {
+      FILE *out = create_file("named.spv");
+      shader->info->name = hostile[i];
+      gn_export(gn_exporter_create(*state, &gn_export_spirv, out), shader, *state);
+      fclose(out);
+      assert_runs("spirv-val --target-env opencl1.2 named.spv");
+   }
+}
+
+static void a_read_of_nothing_is_still_valid(void **state)
+{
+   static const char text[] =
+      GOTO_SHADER("b0:\n%0 = const i32 0\n%1 = load_data i32 %0\n"
+                  "%2 = load_uniform i8x2 %1\nstore buffer1, %0, %2\nreturn\n");
+   export_to(*state, "c", text);
+   assert_runs("cc -x c -fsyntax-only exported");
+   require_tool("spirv-val");
+   export_to(*state, "spirv", text);
+   assert_runs("spirv-val exported");
 }
 
 static void graphviz_shows_names_as_they_are(void **state)
@@ -164,6 +200,8 @@ int main(void)
       folder_test(a_store_to_the_first_buffer_changes_the_signature),
       folder_test(any_name_compiles_as_c),
       folder_test(any_name_is_valid_llvm),
+      folder_test(any_name_is_valid_spirv),
+      folder_test(a_read_of_nothing_is_still_valid),
       folder_test(graphviz_shows_names_as_they_are),
       folder_test(graphviz_shows_every_function),
       folder_test(several_threads_are_refused_by_name),

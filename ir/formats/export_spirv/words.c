@@ -84,6 +84,12 @@ uint32_t gn_spirv_type(spirv_writer *w, gn_type type)
    return vector_type(w, scalar, type.lanes);
 }
 
+uint32_t gn_spirv_signed_type(spirv_writer *w, gn_type type)
+{
+   w->integer_widths |= type.bits;
+   return vector_type(w, gn_spirv_declare(w, SpvOpTypeInt, WORDS(0, type.bits, true)), type.lanes);
+}
+
 uint32_t gn_spirv_float_type(spirv_writer *w, gn_type type)
 {
    w->float_widths |= type.bits;

@@ -66,6 +66,7 @@ uint32_t gn_spirv_declare(spirv_writer *w, SpvOp op, const uint32_t *words, size
 
 /* Void, bools or unsigned integers. */
 uint32_t gn_spirv_type(spirv_writer *w, gn_type type);
+uint32_t gn_spirv_signed_type(spirv_writer *w, gn_type type);
 uint32_t gn_spirv_float_type(spirv_writer *w, gn_type type);
 uint32_t gn_spirv_pointer_type(spirv_writer *w, SpvStorageClass storage, uint32_t type);
 uint32_t gn_spirv_constant(spirv_writer *w, gn_type type, const gn_lanes *value);
