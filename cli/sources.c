@@ -31,6 +31,15 @@ source copy_source(void *owner, const source *original)
    return copy;
 }
 
+gn_case *load_case(void *owner, const source *file)
+{
+   gn_loader loader = {file->input.bytes, file->input.size, .format = file->format};
+   gn_loaded loaded;
+   if (!gn_load_next(owner, &loader, &loaded))
+      gn_fail(owner, GN_BAD_INPUT, "the input holds no case");
+   return loaded.fuzz_case;
+}
+
 static bool has_extension(const char *path, const char *extension)
 {
    const char *dot = strrchr(basename(path), '.');

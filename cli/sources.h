@@ -29,6 +29,8 @@ typedef struct {
 
 /* `owner` owns its path and its bytes. */
 source copy_source(void *owner, const source *original);
+/* Its first case, with inputs. `owner` gets that. Fails as gn_load_next does. */
+gn_case *load_case(void *owner, const source *file);
 
 /* What a walk has met so far. */
 typedef struct {

@@ -3,6 +3,9 @@
 
 #include "fuzz/targets/target.h"
 
+/* Followed by a format's name, the target that the findings of `gnarl check` record. */
+#define CHECK_TARGET "check-"
+
 /* Or else raw bytes. With no target, or an empty name, a case runs its own schedule. */
 static inline bool takes_cases(const char *name)
 {

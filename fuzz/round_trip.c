@@ -5,6 +5,7 @@
 
 #include "fuzz/case_text.h"
 #include "ir/formats/binary.h"
+#include "ir/formats/export.h"
 #include "ir/formats/text.h"
 
 size_t gn_first_difference(gn_span a, gn_span b)
@@ -52,6 +53,11 @@ gn_text gn_printed(void *owner, gn_printer *print, const void *subject)
    if (!succeeded)
       gn_raise(owner, &error);
    return job.text;
+}
+
+void gn_print_dot(FILE *out, const void *shader, gn_context *scratch)
+{
+   gn_export(gn_exporter_create(scratch, &gn_export_dot, out), shader, scratch);
 }
 
 static void print_case(FILE *out, const void *fuzz_case, gn_context *scratch)

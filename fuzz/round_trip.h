@@ -20,6 +20,9 @@ size_t gn_first_difference(gn_span a, gn_span b);
 
 typedef void gn_printer(FILE *out, const void *subject, gn_context *scratch);
 
+/* Of a shader. */
+gn_printer gn_print_dot;
+
 /* What `print` writes. The text is `owner`'s. */
 gn_text gn_printed(void *owner, gn_printer *print, const void *subject);
 gn_text gn_case_as_text(void *owner, const gn_case *fuzz_case);

@@ -1,5 +1,7 @@
+#include "cli/check/compiler.h"
 #include "cli/commands/command.h"
 #include "cli/system/output.h"
+#include "cli/targets.h"
 #include "cli/triage/recorded.h"
 #include "cli/triage/reduction.h"
 
@@ -15,6 +17,7 @@ enum {
 
 typedef struct {
    shared_options shared;
+   outside_compiler compiler;
    const char *target;
    double seconds;
    gn_context *context;
@@ -29,6 +32,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 {
    reduce_run *reduce = state->input;
    switch (key) {
+   case ARGP_KEY_INIT: state->child_inputs[0] = &reduce->compiler; return 0;
    case KEY_TARGET: reduce->target = target_value(state, argument); return 0;
    case KEY_TIME: reduce->seconds = seconds_value(state, "--time", argument); return 0;
    default: return parse_shared(&reduce->shared, key, argument, state);
@@ -80,8 +84,8 @@ static void summarize(const reduce_run *reduce, const reproducer *best)
 {
    note("%s: %s%s", best->finding.signature, describe_progress(reduce, best),
         best->finished ? "" : "; it was stopped, and can go on from this result");
-   if (!best->blocks)
-      note("the result is no text; replay it with --from raw%s%s",
+   if (best->input.format == GN_FORMAT_RAW || !takes_cases(reduce->target))
+      note("the result is raw bytes; replay it with --from raw%s%s",
            reduce->target ? " --target " : "", reduce->target ? reduce->target : "");
    if (reduce->shared.json)
       print_json(json_pack("{ss so si si sI sI sf sb}", "signature", best->finding.signature,
@@ -91,11 +95,9 @@ static void summarize(const reduce_run *reduce, const reproducer *best)
                            "seconds", now() - reduce->started, "finished", best->finished));
 }
 
-static void reduce_input(reduce_run *reduce, reduction_request request)
+static void reduce_input(reduce_run *reduce, reduction_request request, const trial *first)
 {
    const char *path = reduce->input.path;
-   const trial *first =
-      run_errand(reduce->context, request.pool, &reduce->input, reduce->target, (errand){0});
    if (first->abandoned)
       die("stopped before %s had failed", path);
    if (first->verdict.result == GN_REFUSED)
@@ -103,7 +105,6 @@ static void reduce_input(reduce_run *reduce, reduction_request request)
    if (first->verdict.result == GN_PASSED)
       die("%s does not fail, so there is nothing to reduce", path);
 
-   request.target = reduce->target;
    request.watch = show_progress;
    request.data = reduce;
    request.deadline = reduce->started + reduce->seconds;
@@ -111,6 +112,23 @@ static void reduce_input(reduce_run *reduce, reduction_request request)
    clear_live_line();
    save(reduce, best);
    summarize(reduce, best);
+}
+
+static void reduce_in_compiler(reduce_run *reduce)
+{
+   outside_compiler *compiler = &reduce->compiler;
+   prepare_compiler(reduce->context, compiler, reduce->shared.limits.seconds);
+   reduce_input(reduce, reduction_with(compiler),
+                try_compiler_on_file(reduce->context, &reduce->input, compiler->seconds, compiler));
+}
+
+static void reduce_in_worker(reduce_run *reduce)
+{
+   reduce->shared.limits.jobs = 1;
+   worker_pool *pool = create_pool(reduce->context, reduce->shared.limits);
+   reduce_input(reduce, (reduction_request){.target = reduce->target, .pool = pool},
+                run_errand(reduce->context, pool, &reduce->input, reduce->target, (errand){0}));
+   destroy_pool(pool);
 }
 
 HELP_FILTER(add_targets, list_targets)
@@ -128,12 +146,15 @@ static int run(gn_context *context, int argc, char **argv)
       FROM_OPTION,
       {0},
    };
+   static const struct argp_child children[] = {
+      {.argp = &compiler_parser, .header = "For a finding of 'gnarl check':"}, {0}};
    static const struct argp parser = {
       table,
       parse_option,
       "FILE",
       "Makes a failing case as small as it can, keeping its signature. Ctrl-C stops with the best "
       "result so far.\vFILE holds one case, as for replay.",
+      .children = children,
       .help_filter = add_targets,
    };
    reduce_run reduce = {.shared.limits = default_limits(TIMEOUT_SECONDS),
@@ -142,17 +163,20 @@ static int run(gn_context *context, int argc, char **argv)
    argp_parse(&parser, argc, argv, 0, NULL, &reduce);
    if (reduce.shared.json && !reduce.shared.output)
       die("--json needs -o, to say where the result goes");
-   recorded_case only = only_case(context, &reduce.shared, reduce.target);
+   if (reduce.compiler.format && reduce.target)
+      die("--target and --via exclude each other");
+   recorded_case only =
+      only_case(context, &reduce.shared, reduce.compiler.format ? CHECK_TARGET : reduce.target);
    reduce.input = *only.input;
    reduce.target = only.target;
    reduce.shared.limits.memory_sanitizer = only.memory_sanitizer;
 
    catch_stop_signals();
    reduce.started = reduce.noted = now();
-   reduce.shared.limits.jobs = 1;
-   worker_pool *pool = create_pool(context, reduce.shared.limits);
-   reduce_input(&reduce, (reduction_request){.pool = pool});
-   destroy_pool(pool);
+   if (reduce.compiler.format)
+      reduce_in_compiler(&reduce);
+   else
+      reduce_in_worker(&reduce);
    return STATUS_CLEAN;
 }
 

@@ -39,20 +39,6 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
    }
 }
 
-static void print_as_json(const trial *done)
-{
-   const gn_verdict *verdict = &done->verdict;
-   const gn_finding *finding = &verdict->finding;
-   json_t *line = json_pack("{so sb so si si}", "name", json_text(done->name), "ok",
-                            verdict->result == GN_PASSED, "file", json_text(done->path), "compared",
-                            verdict->executions_checked, "no_verdict", verdict->no_verdict);
-   if (verdict->result != GN_PASSED)
-      json_object_update_new(line, json_pack("{ss ss ss so}", "kind", finding->kind, "step",
-                                             finding->step, "signature", finding->signature,
-                                             "message", json_text(finding->message)));
-   print_json(line);
-}
-
 /* Only the first failure with each signature is worth the time and the room. */
 static const explanation *explain_once(void *owner, replay_run *replay, const trial *done)
 {
@@ -74,7 +60,7 @@ static void show_result(replay_run *replay, const trial *done)
    if (replay->junit)
       add_junit_case(replay->junit, done, account);
    if (replay->shared.json)
-      print_as_json(done);
+      print_json(trial_as_json(done));
    else
       fputs(account, stdout);
    check_stdout();

@@ -32,8 +32,9 @@ static void place_descriptors(void *owner, const launch *child)
    int count = FIRST_HANDED_DESCRIPTOR + child->handed_count;
    int *copies = gn_array(owner, int, count);
    for (int i = 0; i < count; i++) {
-      int descriptor = i == STDIN_FILENO             ? open("/dev/null", O_RDONLY | O_CLOEXEC)
-                       : i < FIRST_HANDED_DESCRIPTOR ? child->log
+      int descriptor = i == STDIN_FILENO ? open("/dev/null", O_RDONLY | O_CLOEXEC)
+                       : i == STDERR_FILENO && child->errors ? child->errors
+                       : i < FIRST_HANDED_DESCRIPTOR         ? child->log
                                                      : child->handed[i - FIRST_HANDED_DESCRIPTOR];
       copies[i] = fcntl(descriptor, F_DUPFD_CLOEXEC, count);
    }

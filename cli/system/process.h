@@ -15,6 +15,7 @@ typedef struct {
    strings environment; /* NAME=VALUE, over this process's own */
    const char *folder;  /* to run in; NULL for this process's own */
    int log;             /* takes its stdout and stderr */
+   int errors;          /* if not 0, takes its stderr instead */
    const int *handed;
    int handed_count;
    int parting_signal; /* what it gets if this process dies, however that happens */

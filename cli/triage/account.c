@@ -74,3 +74,17 @@ char *account_of_failure(void *owner, const trial *done, const explanation *expl
    gn_free(text.chars);
    return safe;
 }
+
+json_t *trial_as_json(const trial *done)
+{
+   const gn_verdict *verdict = &done->verdict;
+   const gn_finding *finding = &verdict->finding;
+   json_t *line = json_pack("{so sb so si si}", "name", json_text(done->name), "ok",
+                            verdict->result == GN_PASSED, "file", json_text(done->path), "compared",
+                            verdict->executions_checked, "no_verdict", verdict->no_verdict);
+   if (verdict->result != GN_PASSED)
+      json_object_update_new(line, json_pack("{ss ss ss so}", "kind", finding->kind, "step",
+                                             finding->step, "signature", finding->signature,
+                                             "message", json_text(finding->message)));
+   return line;
+}

@@ -44,6 +44,14 @@ static void show_programs(explanation *result, const char *const *sections, gn_c
                                   copy_unless_empty(result, sections[DOT_AFTER])};
 }
 
+/* The compiler was given each source by a path that climbs out of the build folder. */
+static const char *from_top_of_tree(const char *place)
+{
+   for (const char *up; (up = strstr(place, "../"));)
+      place = up + strlen("../");
+   return place;
+}
+
 /* The frames from the allocator's caller on. */
 static char *describe_stack(gn_context *scratch, const char *kind, const char *event,
                             const char *stack)
@@ -53,7 +61,8 @@ static char *describe_stack(gn_context *scratch, const char *kind, const char *e
    uint32_t shown = 0;
    gn_foreach(frame, &frames) {
       if ((shown || !strstr(frame->place, "ir/memory/")) && shown++ < SHOWN_FRAMES)
-         lines = text_of(scratch, "%s  %s  %s\n", lines, frame->function, frame->place);
+         lines = text_of(scratch, "%s  %s  %s\n", lines, frame->function,
+                         from_top_of_tree(frame->place));
    }
    return shown ? text_of(scratch, "The %s was %s in\n%s", kind, event, lines) : "";
 }
@@ -77,6 +86,18 @@ explanation *explain_failure(void *owner, worker_pool *pool, const source *faili
       text_of(scratch, "%s%s",
               describe_stack(scratch, sections[NODE_KIND], "made", sections[STACK_WHEN_MADE]),
               describe_stack(scratch, sections[NODE_KIND], "freed", sections[STACK_WHEN_FREED])));
+   gn_free(scratch);
+   return result;
+}
+
+explanation *show_program(void *owner, const source *failing)
+{
+   explanation *result = gn_new(owner, explanation);
+   gn_context *scratch = gn_context_create(result);
+   const gn_shader *shader = load_case(scratch, failing)->shader;
+   listing lines = unmarked_listing(scratch, gn_shader_as_text(scratch, shader).bytes);
+   result->before =
+      (program_view){marked_text(result, &lines), gn_printed(result, gn_print_dot, shader).chars};
    gn_free(scratch);
    return result;
 }

@@ -21,3 +21,6 @@ typedef struct {
  * `pool`, which must be idle. Runs the case again. The result owns its parts. */
 explanation *explain_failure(void *owner, worker_pool *pool, const source *failing,
                              const trial *failure);
+
+/* For a failure in another compiler, of which only the program before is known. */
+explanation *show_program(void *owner, const source *failing);

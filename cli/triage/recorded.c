@@ -24,6 +24,11 @@ static void visit_program(gn_context *scratch, const program *item, void *data)
    const gn_record *record = &item->loaded.fuzz_case->record;
    const char *target = walk->target;
    if (!target && record->target) {
+      if (strncmp(record->target, CHECK_TARGET, strlen(CHECK_TARGET)) == 0)
+         gn_fail(
+            scratch, GN_BAD_INPUT,
+            "this is a finding in another compiler; give it to 'gnarl check' or 'gnarl reduce', "
+            "with --via and --with");
       if (!(target = target_called(record->target)) || !takes_cases(target))
          gn_fail(scratch, GN_BAD_INPUT,
                  "there is no target '%s' for cases; choose one with --target", record->target);

@@ -31,7 +31,7 @@ static trial *run_candidate(void *owner, reduction *work, const source *candidat
    const reduction_request *request = &work->request;
    work->trials++;
    if (request->judge)
-      return request->judge(owner, candidate, seconds, request->data);
+      return request->judge(owner, candidate, seconds, request->judge_data);
    return run_errand(owner, request->pool, candidate, request->target,
                      (errand){.processor_seconds = seconds < request->seconds ? seconds : 0});
 }
@@ -61,9 +61,8 @@ static reproducer *reproducer_of(void *owner, const source *input, const trial *
 }
 
 /* Gives a reproducer the text of its case, with a record. */
-static void describe(const reduction *work, reproducer *result, const gn_case *fuzz_case)
+static void describe(const reduction_request *request, reproducer *result, const gn_case *fuzz_case)
 {
-   const reduction_request *request = &work->request;
    gn_case recorded = *fuzz_case;
    recorded.record = (gn_record){
       .note = result->finding.message,
@@ -86,6 +85,7 @@ static void describe(const reduction *work, reproducer *result, const gn_case *f
    gn_text text = gn_case_as_text(result, &recorded);
    gn_free(result->input.input.bytes);
    result->input.input = (contents){text.chars, text.size};
+   result->input.format = GN_FORMAT_TEXT;
    gn_foreach_function(function, fuzz_case->shader) {
       gn_foreach_block(block, function) {
          result->blocks++;
@@ -93,6 +93,14 @@ static void describe(const reduction *work, reproducer *result, const gn_case *f
             result->instructions++;
       }
    }
+}
+
+reproducer *recorded_reproducer(void *owner, const reduction_request *request,
+                                const gn_case *fuzz_case, const trial *failure)
+{
+   reproducer *made = reproducer_of(owner, &(source){.path = ""}, failure);
+   describe(request, made, fuzz_case);
+   return made;
 }
 
 static void replace(reproducer **place, reproducer *better)
@@ -123,7 +131,7 @@ static bool keep_if_alike(reduction *work, contents bytes, const gn_case *fuzz_c
       if (work->trusts)
          better->finding = work->best->finding;
       if (fuzz_case)
-         describe(work, better, fuzz_case);
+         describe(&work->request, better, fuzz_case);
       replace(work->trusts ? &work->trusted : &work->best, better);
    }
    work->stopped |= done->abandoned;
@@ -168,13 +176,9 @@ static bool is_opaque(const reduction *work)
 
 static gn_case *load_best(gn_context *scratch, const reduction *work)
 {
-   const source *input = &work->best->input;
-   gn_loader loader = {input->input.bytes, input->input.size, .format = input->format};
-   gn_loaded loaded;
-   if (!gn_load_next(scratch, &loader, &loaded))
-      gn_fail(scratch, GN_BAD_INPUT, "the input holds no case");
-   loaded.fuzz_case->record = (gn_record){0};
-   return loaded.fuzz_case;
+   gn_case *fuzz_case = load_case(scratch, &work->best->input);
+   fuzz_case->record = (gn_record){0};
+   return fuzz_case;
 }
 
 static bool keep_as_text(reduction *work, gn_case *fuzz_case)
@@ -198,8 +202,7 @@ static void turn_into_text(gn_context *scratch, void *data)
    gn_case *general = load_best(scratch, work);
    if (strcmp(work->best->finding.kind, "timeout") == 0) {
       /* Another trial would take the whole limit again. */
-      work->best->input.format = GN_FORMAT_TEXT;
-      describe(work, work->best, general);
+      describe(&work->request, work->best, general);
       report(work, true);
       return;
    }

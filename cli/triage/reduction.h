@@ -24,8 +24,9 @@ typedef struct {
    const char *target; /* as for a trial */
    worker_pool *pool;  /* runs the candidates, unless there is a judge; it must be idle */
    judge *judge;
+   void *judge_data;
    reduction_watcher *watch; /* optional */
-   void *data;               /* for both */
+   void *data;               /* for that */
    /* By now(); 0 for none. No trial starts after it, nor after stop_requested(), but for the two
     * that turn the input into text. */
    double deadline;
@@ -37,3 +38,7 @@ typedef struct {
  * its parts, and is at worst a copy of the input. */
 reproducer *reduce_failure(void *owner, const reduction_request *request, const source *failing,
                            const trial *failure);
+
+/* A case that has failed, as it is, with the record that a reduction would give it. */
+reproducer *recorded_reproducer(void *owner, const reduction_request *request,
+                                const gn_case *fuzz_case, const trial *failure);

@@ -12,7 +12,6 @@
 
 #include "backend/machine/disassemble.h"
 #include "cli/workers/forks.h"
-#include "ir/formats/export.h"
 #include "ir/formats/text.h"
 #include "ir/memory/heap.h"
 
@@ -64,11 +63,6 @@ static bool is_small(const gn_shader *shader)
 static void print_text(FILE *out, const void *shader, gn_context *scratch)
 {
    gn_print_shader(out, shader, scratch);
-}
-
-static void print_dot(FILE *out, const void *shader, gn_context *scratch)
-{
-   gn_export(gn_exporter_create(scratch, &gn_export_dot, out), shader, scratch);
 }
 
 static void print_code(FILE *out, const void *program, gn_context *scratch)
@@ -128,7 +122,7 @@ static void show_step(const gn_subject *original, gn_step step, void *data)
    if (!is_small(subject.shader))
       _exit(EXIT_SUCCESS);
    show(TEXT_BEFORE, print_text, subject.shader);
-   show(DOT_BEFORE, print_dot, subject.shader);
+   show(DOT_BEFORE, gn_print_dot, subject.shader);
    if (inquest.task->step_is_endless)
       _exit(EXIT_SUCCESS);
 
@@ -138,7 +132,7 @@ static void show_step(const gn_subject *original, gn_step step, void *data)
       show(TEXT_AFTER, print_code, product.program);
    } else if (is_small(subject.shader)) {
       show(TEXT_AFTER, print_text, subject.shader);
-      show(DOT_AFTER, print_dot, subject.shader);
+      show(DOT_AFTER, gn_print_dot, subject.shader);
       show_blamed_place(subject.shader);
    }
    _exit(EXIT_SUCCESS);

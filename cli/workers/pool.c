@@ -90,7 +90,8 @@ static void start_worker(worker_pool *pool, worker *helper)
 
    gn_context *scratch = gn_context_create(pool);
    int handed[] = {sockets[1], progress};
-   launch child = {.log = helper->log, handed, GN_COUNT_OF(handed), .parting_signal = SIGKILL};
+   launch child = {
+      .log = helper->log, .handed = handed, GN_COUNT_OF(handed), .parting_signal = SIGKILL};
    gn_push(scratch, &child.arguments, pool->program);
    set_sanitizer_options(scratch, &child, true, "handle_abort=1:handle_sigill=1:halt_on_error=1");
    helper->pid = start_process(scratch, &child);

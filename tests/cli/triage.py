@@ -1,0 +1,138 @@
+"""What gnarl replay says of a failure, and gnarl reduce, in a worker with three planted faults."""
+
+import json
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from xml.etree import ElementTree
+
+from support import DIAMOND, GNARL, SOURCE, CommandTest, chain, main, wait_until
+
+sys.path.append(str(SOURCE / "bench/faults"))
+import scratch  # noqa: E402
+
+FAULTS = SOURCE / "reproducers/faults"
+FREED = FAULTS / "use-after-free.gnarl"
+# Beside that: dce removes a `clz` that is in use, and never gets past an `iabs`.
+DCE = """--- a/passes/pass.c
++++ b/passes/pass.c
+@@ -26,0 +27,8 @@
++   gn_foreach_block(block, shader->main) {
++      gn_foreach_instr_safe(instr, block) {
++         for (volatile bool stuck = instr->op == GN_OP_IABS; stuck && pass == &gn_pass_dce;)
++            continue;
++         if (instr->op == GN_OP_CLZ && pass == &gn_pass_dce)
++            gn_instr_remove(instr);
++      }
++   }
+"""
+
+
+def program(operation, name="s", steps="cse dce sweep"):
+    return f"""gnarl 1
+schedule {steps}
+shader {name}
+buffers 1
+function main {{
+b0:
+   %0 = const i32 0
+   %1 = load i32 buffer0, %0
+   %2 = imul i32 %1, %1
+   %3 = imul i32 %1, %1
+   %4 = {operation} i32 %3
+   %5 = iadd i32 %2, %4
+   store buffer0, %0, %5
+   return
+}}
+"""
+
+
+class Triage(CommandTest):
+    @classmethod
+    def setUpClass(cls):
+        stack = ExitStack()
+        cls.addClassCleanup(stack.close)
+        lines = (SOURCE / "passes/pass.c").read_text().splitlines()
+        body = next(n for n, line in enumerate(lines) if line.startswith("bool gn_run_pass")) + 2
+        patch = ((FAULTS / "use-after-free.patch").read_text() +
+                 DCE.replace("-26,0 +27", f"-{body},0 +{body + 1}"))
+        base = stack.enter_context(scratch.snapshot([scratch.GNARL, scratch.WORKER]))
+        tree = stack.enter_context(scratch.changed(base, patch, [scratch.WORKER]))
+        cls.faulty = scratch.GNARL.within(tree)
+
+    def fail_in(self, *arguments, **options):
+        return self.gnarl("replay", *arguments, program=self.faulty, status=1, **options).stdout
+
+    def reduce(self, path, *options):
+        [result] = self.json("reduce", path, "-o", "small.gnarl", *options, program=self.faulty)
+        return result, (self.folder / "small.gnarl").read_text()
+
+    def test_replay_marks_the_change_and_the_place_to_blame(self):
+        before, after = self.fail_in("-", input=program("clz")).split("After dce:")
+        self.assertRegex(before, r"step: +dce\n +rule: +validator/")
+        self.assertEqual(before.count("imul"), 1)
+        self.assertIn("\n-    %3 = clz i32 %2\n", before)
+        self.assertIn("\n>    %3 = iadd i32 %2, %<removed>\n", after)
+        self.assertIn("\n     store buffer0, %0, %3\n", after)
+
+    def test_replay_says_where_a_node_was_made_and_freed_once_for_a_signature(self):
+        account = self.fail_in(FREED, FREED)
+        self.assertRegex(account, r"The constant was made in\n(  .*\n)*  gn_clone_shader  ir/")
+        self.assertRegex(account, r"The constant was freed in\n  \w+  passes/fold.c:\d+")
+        self.assertEqual((account.count("FAIL "), account.count("was freed in")), (2, 1))
+
+    def test_hostile_names_stay_text(self):
+        path = self.write('<script>a"b$(x)&\x1b\udcff\uffff.gnarl',
+                          program("clz", r'"]]><a b=\"\x01\xff"') + program("ineg"))
+        self.assertNotIn("\x1b", self.fail_in("--junit", "results.xml", path))
+        suite = ElementTree.parse(self.folder / "results.xml").find("testsuite")
+        self.assertEqual([suite.get(key) for key in ["tests", "failures", "errors"]],
+                         ["2", "1", "0"])
+        self.assertTrue(suite[0].get("classname").startswith('<script>a"b$(x)&'))
+        self.assertTrue(suite[0].get("name").startswith(']]><a b="'))
+        self.assertIn("%<removed>", suite[0].find("failure").text)
+        first = json.loads(self.fail_in("--json", path).splitlines()[0])
+        self.assertTrue(first["name"].startswith(']]><a b="'))
+
+    def test_junit_shows_input_that_could_not_be_read(self):
+        self.gnarl("replay", "--junit", "results.xml", "missing.cfg", "-", input=DIAMOND, status=2)
+        self.assertIsNotNone(ElementTree.parse(self.folder / "results.xml").find(".//error"))
+
+    def test_gdb_stops_where_the_case_fails(self):
+        path = self.write("$(touch ran).gnarl", program("clz"))
+        self.assertRegex(self.gnarl("replay", "--gdb", path, program=self.faulty,
+                                    input="backtrace\n").stdout, r"#\d .*gn_validate")
+        self.assertFalse((self.folder / "ran").exists())
+
+    def test_a_crash_is_reduced_and_keeps_its_signature(self):
+        text = program("not", steps="cse fold sweep").replace("not i32 %3", "not i32 %6")
+        path = self.write("large.gnarl", text.replace("b0:", "b0:\n%6 = const i32 77"))
+        [first] = self.json("replay", path, program=self.faulty, status=1)
+        result, text = self.reduce(path)
+        self.assertEqual((result["instructions"], result["blocks"]), (2, 1))
+        self.assertIn("schedule fold\n", text)
+        self.assertIn(f"signature: {first['signature']}\n", self.fail_in("small.gnarl"))
+
+    def test_a_hang_is_reduced(self):
+        result, text = self.reduce(self.write("hang.gnarl", program("iabs")), "--timeout", 1)
+        self.assertEqual((result["signature"], result["instructions"]), ("dce.timeout.limit", 2))
+        self.assertIn("iabs", text)
+
+    def test_an_interrupted_reduction_keeps_its_best(self):
+        large = self.gnarl("opt", "-", input=chain(3000)).stdout.replace(" = imul ", " = clz ", 1)
+        large = large.replace("clz i32 %0, %2", "clz i32 %0").replace("schedule", "schedule dce")
+        out = self.folder / "small.gnarl"
+        with subprocess.Popen([self.faulty, "reduce", self.write("large.gnarl", large), "-o", out],
+                              cwd=self.folder, stderr=subprocess.DEVNULL) as reducer:
+            wait_until(lambda: out.exists() or reducer.poll() is not None)
+            reducer.send_signal(signal.SIGINT)
+        self.assertEqual(reducer.returncode, 0)
+        self.assertIn("signature: dce.validator", self.fail_in(out))
+
+    def test_what_cannot_be_reduced_is_refused(self):
+        self.assert_refused("does not fail", "reduce", "-", input=DIAMOND, program=GNARL)
+        self.assert_refused("takes one case", "reduce", "-", input=DIAMOND * 2)
+
+
+main(needs_sanitized_builds=True)
