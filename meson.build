@@ -100,8 +100,7 @@ if engine == 'none'
   run_command('ln', '-sfnr', meson.current_source_dir() / 'corpus',
               meson.current_build_dir() / 'seeds', check: true)
 elif engine == 'libfuzzer'
-  sanitizer = '-DGNARL_SANITIZER="@0@"'.format(get_option('b_sanitize').replace(',', '-'))
-  worker = executable('gnarl-worker', worker_sources, c_args: [version, sanitizer],
+  worker = executable('gnarl-worker', worker_sources,
                       link_whole: sanitized_readers, dependencies: gnarl_dep)
   programs += worker
 endif

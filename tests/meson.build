@@ -38,6 +38,7 @@ unit_tests = [
   'fuzz/load',
   'fuzz/oracles',
   'fuzz/portable',
+  'fuzz/reducer',
   'fuzz/replay',
   'fuzz/run',
   'fuzz/case_bytes',

@@ -19,7 +19,7 @@ void announce_plan(const campaign_plan *plan)
         plan->seconds || plan->runs ? "" : "; Ctrl-C ends it");
 }
 
-static json_t *finding_as_json(void *owner, const ledger *book, const filed_finding *filed)
+json_t *finding_as_json(void *owner, const ledger *book, const filed_finding *filed)
 {
    const gn_finding *finding = &filed->finding;
    return json_pack("{ss ss ss so ss ss sb sb so so}", "signature", finding->signature, "kind",

@@ -4,6 +4,8 @@
 #include "cli/campaign/campaign.h"
 
 void announce_plan(const campaign_plan *plan);
+/* The caller releases it. */
+json_t *finding_as_json(void *owner, const ledger *book, const filed_finding *filed);
 /* A finding_handler, whose data is the campaign. */
 void announce_finding(const filed_finding *filed, void *data);
 

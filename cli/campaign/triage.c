@@ -132,26 +132,6 @@ static strings replay_words(void *owner, const run_limits *limits, const gn_find
    return words;
 }
 
-/* The input as text, unless it cannot be printed or the text loses the finding. */
-static source readable_form(void *owner, const triage *desk, const source *raw,
-                            const trial *failure, finding_status status)
-{
-   const gn_finding *finding = &failure->verdict.finding;
-   if (!takes_cases(failure->target))
-      return *raw;
-   trial *printed = run_trial(owner, desk->examiner, raw, failure->target, finding);
-   if (printed->abandoned || printed->verdict.result != GN_PASSED)
-      return *raw;
-   source text = {
-      raw->path, {(char *)printed->output, strlen(printed->output)}, .format = GN_FORMAT_TEXT};
-   /* To run these again would tell nothing, or take too long. */
-   bool on_trust = status == FINDING_UNCONFIRMED || is_hang(finding);
-   return on_trust ||
-                fails_with(run_trial(owner, desk->examiner, &text, failure->target, NULL), finding)
-             ? text
-             : *raw;
-}
-
 /* Reducing it is left for when a core is free. */
 static filed_finding *file_failure(gn_context *scratch, triage *desk, const suspicion *why,
                                    const source *raw, const trial *failure, finding_status status)
@@ -164,8 +144,9 @@ static filed_finding *file_failure(gn_context *scratch, triage *desk, const susp
       .limits = desk->limits,
       .status = status,
    };
-   reproducer first = {.input = readable_form(scratch, desk, raw, failure, status),
-                       .output = failure->output};
+   /* With no time to reduce it, that only turns it into text. */
+   reduction_request request = {.target = why->target, .pool = desk->examiner, .deadline = now()};
+   reproducer first = *reduce_failure(scratch, &request, raw, failure);
    filed_finding *filed = file_finding(desk->book, &facts, &first);
    if (status == FINDING_OPEN)
       document_finding(desk, filed, first, failure);
@@ -201,7 +182,7 @@ static trial *replay(void *owner, triage *desk, const suspicion *why, const sour
    trial *done =
       run_errand(owner, desk->examiner, raw, why->target, hasty ? HASTY_ERRAND : (errand){0});
    if (hasty && is_hang(&done->verdict.finding) && !filed_already(desk, done))
-      done = run_trial(owner, desk->examiner, raw, why->target, NULL);
+      done = run_trial(owner, desk->examiner, raw, why->target);
    return done->abandoned ? NULL : done;
 }
 

@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "cli/campaign/ledger.h"
+#include "cli/campaign/display.h"
 #include "cli/check/testers.h"
 #include "cli/options.h"
 #include "cli/system/output.h"
@@ -47,22 +47,22 @@ static void watch_reduction(const reproducer *best, bool improved, void *data)
 static void announce(gn_context *scratch, survey *job, const filed_finding *filed)
 {
    const gn_finding *finding = &filed->finding;
-   char *command = replay_command(scratch, job->book, filed);
    const char *state = filed->status == FINDING_UNCONFIRMED ? "unconfirmed"
                        : filed->reduced                     ? "reduced"
                                                             : "not yet fully reduced";
    clear_live_line();
    job->finding_count++;
-   if (job->plan->json)
-      print_json(json_pack(
-         "{ss ss ss so sb sb si si so so}", "signature", finding->signature, "kind", finding->kind,
-         "step", finding->step, "message", json_text(finding->message), "confirmed",
-         filed->status != FINDING_UNCONFIRMED, "reduced", filed->reduced, "instructions",
-         filed->instructions, "blocks", filed->blocks, "file",
-         json_text(reproducer_path(scratch, job->book, filed)), "replay", json_text(command)));
-   else
+   if (job->plan->json) {
+      json_t *line = finding_as_json(scratch, job->book, filed);
+      json_object_update_new(line,
+                             json_pack("{sb si si}", "reduced", filed->reduced, "instructions",
+                                       filed->instructions, "blocks", filed->blocks));
+      print_json(line);
+   } else {
       printf("FINDING %s (%s; %u instruction%s)\n  %s\n  %s\n", finding->signature, state,
-             filed->instructions, plural(filed->instructions), finding->message, command);
+             filed->instructions, plural(filed->instructions), finding->message,
+             command_to_replay(scratch, job->book, filed));
+   }
    fflush(stdout);
    check_stdout();
 }

@@ -1,7 +1,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/campaign/state.h"
 #include "cli/check/survey.h"
 #include "cli/commands/command.h"
 #include "cli/options.h"
@@ -15,7 +14,6 @@ enum {
    KEY_COUNT = FIRST_OWN_KEY,
    KEY_TIME,
    KEY_SEED,
-   KEY_STATE,
    KEY_MAX_FINDINGS,
 };
 
@@ -36,7 +34,6 @@ static error_t parse_survey_option(check_run *check, int key, char *argument,
    case KEY_COUNT: plan->count = number_value(state, "--count", argument, 1, INT64_MAX); break;
    case KEY_TIME: check->seconds = seconds_value(state, "--time", argument); break;
    case KEY_SEED: plan->seed = number_value(state, "--seed", argument, 0, UINT64_MAX); break;
-   case KEY_STATE: plan->state = path_value(state, "--state", argument); break;
    case KEY_MAX_FINDINGS:
       plan->most_findings = number_value(state, "--max-findings", argument, 1, UINT64_MAX);
       break;
@@ -55,7 +52,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
    case ARGP_KEY_END:
       if (!check->compiler.format)
          argp_error(state, "name a compiler, as in: --via c --with 'cc -O1 {in} -o {out}'");
-      if (check->generates && check->shared.sources.path_count)
+      if ((check->generates || check->shared.state) && check->shared.sources.path_count)
          argp_error(state, "--count, --time, --seed, --state and --max-findings are for generated "
                            "programs, not for files");
       return 0;
@@ -98,7 +95,7 @@ static int run(gn_context *context, int argc, char **argv)
       {"time", KEY_TIME, "SECONDS", 0, "Stop after so long", 0},
       {"max-findings", KEY_MAX_FINDINGS, "N", 0, "Stop at the Nth finding", 0},
       {"seed", KEY_SEED, "N", 0, "Choose the programs (default: others each time)", 0},
-      {"state", KEY_STATE, "DIR", 0, "Where findings are filed (default " DEFAULT_STATE ")", 0},
+      STATE_OPTION("Where findings are filed"),
       TIMEOUT_OPTION(TIMEOUT_SECONDS),
       JOBS_OPTION,
       JSON_OPTION("each finding, and last the totals"),
@@ -119,7 +116,7 @@ static int run(gn_context *context, int argc, char **argv)
       .children = children,
    };
    check_run check = {.shared.limits = default_limits(TIMEOUT_SECONDS),
-                      .plan = {.state = DEFAULT_STATE, .most_findings = UINT64_MAX}};
+                      .plan = {.most_findings = UINT64_MAX}};
    survey_plan *plan = &check.plan;
    plan->seed = (uint32_t)(time(NULL) ^ (time_t)getpid() << 16);
    argp_parse(&parser, argc, argv, 0, NULL, &check);
@@ -132,6 +129,7 @@ static int run(gn_context *context, int argc, char **argv)
       return check_files(context, &check);
    plan->compiler = &check.compiler;
    plan->count = plan->count ? plan->count : check.seconds ? INT64_MAX : DEFAULT_COUNT;
+   plan->state = check.shared.state ? check.shared.state : DEFAULT_STATE;
    plan->jobs = check.shared.limits.jobs;
    plan->json = check.shared.json;
    return run_survey(context, plan);

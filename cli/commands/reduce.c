@@ -127,7 +127,7 @@ static void reduce_in_worker(reduce_run *reduce)
    reduce->shared.limits.jobs = 1;
    worker_pool *pool = create_pool(reduce->context, reduce->shared.limits);
    reduce_input(reduce, (reduction_request){.target = reduce->target, .pool = pool},
-                run_errand(reduce->context, pool, &reduce->input, reduce->target, (errand){0}));
+                run_trial(reduce->context, pool, &reduce->input, reduce->target));
    destroy_pool(pool);
 }
 

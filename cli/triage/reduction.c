@@ -76,7 +76,7 @@ static void describe(const reduction_request *request, reproducer *result, const
       .version = GNARL_VERSION,
    };
    /* With the user's pass in its schedule, a gnarl that has another pass refuses the file. */
-   if (&gn_pass_own && request->target) {
+   if (&gn_pass_own && request->target && !request->judge) {
       recorded.schedule = (gn_schedule){0};
       gn_foreach(step, &fuzz_case->schedule)
          gn_push(result, &recorded.schedule, *step);
@@ -200,8 +200,9 @@ static void turn_into_text(gn_context *scratch, void *data)
 {
    reduction *work = data;
    gn_case *general = load_best(scratch, work);
-   if (strcmp(work->best->finding.kind, "timeout") == 0) {
-      /* Another trial would take the whole limit again. */
+   const char *kind = work->best->finding.kind;
+   /* Another trial would take the whole limit again, or tell nothing. */
+   if (strcmp(kind, "timeout") == 0 || strcmp(kind, "unconfirmed") == 0) {
       describe(&work->request, work->best, general);
       report(work, true);
       return;
@@ -281,7 +282,9 @@ reproducer *reduce_failure(void *owner, const reduction_request *request, const 
    work.seconds = work.request.seconds;
    if (!is_opaque(&work))
       attempt(&work, turn_into_text);
-   search_patiently(&work, failure->seconds);
+   work.stopped |= now() > work.request.deadline;
+   if (!work.stopped)
+      search_patiently(&work, failure->seconds);
 
    reproducer *result = gn_give(owner, work.best);
    result->trials = work.trials;

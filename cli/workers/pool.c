@@ -256,14 +256,10 @@ static worker *idle_worker(worker_pool *pool)
    }
 }
 
-static void start_trial(worker_pool *pool, trial *job, const source *input,
-                        const gn_finding *print_for, errand task)
+static void start_trial(worker_pool *pool, trial *job, const source *input, errand task)
 {
    worker_request request = request_for(input, job->target);
    request.errand = task;
-   request.print = print_for;
-   if (print_for)
-      request.finding = *print_for;
 
    worker *helper = idle_worker(pool);
    if (!helper->pid)
@@ -284,7 +280,7 @@ void submit_trial(worker_pool *pool, const source *input, const char *name, cons
    entry->trial.path = text_of(entry, "%s", input->path);
    entry->trial.target = target;
    entry->trial.input = copy_source(entry, input);
-   start_trial(pool, &entry->trial, input, NULL, (errand){0});
+   start_trial(pool, &entry->trial, input, (errand){0});
    *pool->end = entry;
    pool->end = &entry->next;
 }
@@ -295,24 +291,18 @@ void drain_pool(worker_pool *pool)
       advance(pool);
 }
 
-trial *run_trial(void *owner, worker_pool *pool, const source *input, const char *target,
-                 const gn_finding *print_for)
-{
-   trial *job = gn_new(owner, trial);
-   job->target = target;
-   start_trial(pool, job, input, print_for, (errand){0});
-   while (!job->output)
-      advance(pool);
-   return job;
-}
-
 trial *run_errand(void *owner, worker_pool *pool, const source *input, const char *target,
                   errand task)
 {
    trial *job = gn_new(owner, trial);
    job->target = target;
-   start_trial(pool, job, input, NULL, task);
+   start_trial(pool, job, input, task);
    while (!job->output)
       advance(pool);
    return job;
+}
+
+trial *run_trial(void *owner, worker_pool *pool, const source *input, const char *target)
+{
+   return run_errand(owner, pool, input, target, (errand){0});
 }

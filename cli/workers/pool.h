@@ -57,10 +57,8 @@ void submit_trial(worker_pool *pool, const source *input, const char *name, cons
 /* Handles all that were submitted. */
 void drain_pool(worker_pool *pool);
 
-/* Runs one trial, and waits for it. With `print_for` the case is not run, and the output is its
- * text, as the reproducer of that finding. */
-trial *run_trial(void *owner, worker_pool *pool, const source *input, const char *target,
-                 const gn_finding *print_for);
+/* Runs one trial, and waits for it. */
+trial *run_trial(void *owner, worker_pool *pool, const source *input, const char *target);
 /* The same with a special request. */
 trial *run_errand(void *owner, worker_pool *pool, const source *input, const char *target,
                   errand task);

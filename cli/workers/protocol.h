@@ -49,9 +49,6 @@ typedef struct {
    gn_format format;
    char target[32]; /* empty for the case's own schedule */
    errand errand;
-   /* In place of running the case, print it to stdout as the reproducer of `finding`. */
-   bool print;
-   gn_finding finding;
 } worker_request;
 
 typedef struct {

@@ -11,7 +11,6 @@
 #include "cli/workers/forks.h"
 #include "cli/workers/inquest.h"
 #include "cli/workers/protocol.h"
-#include "fuzz/case_text.h"
 #include "ir/memory/heap.h"
 
 /* Both compilers' runtimes have it, but only clang ships its header. */
@@ -35,26 +34,6 @@ static void record_step(const char *step, gn_shader *shader, void *data)
    strncpy(progress->step, step, sizeof(progress->step) - 1);
 }
 
-static void print_reproducer(gn_context *scratch, gn_case *fuzz_case, const worker_request *request)
-{
-   fuzz_case->record = (gn_record){
-      .note = request->finding.message,
-      .target = request->target,
-      .kind = request->finding.kind,
-      .step = request->finding.step,
-      .signature = request->finding.signature,
-      .sanitizer = GNARL_SANITIZER,
-      .version = GNARL_VERSION,
-   };
-   /* Which allocation has a given number changes with any edit of the code. */
-   gn_foreach(step, &fuzz_case->schedule) {
-      if (gn_step_fails_allocation(step->number))
-         step->option = GN_EVERY_ALLOCATION;
-   }
-   gn_print_case(stdout, fuzz_case, scratch);
-   fflush(stdout);
-}
-
 static void do_job(gn_context *scratch, void *data)
 {
    job *work = data;
@@ -72,9 +51,7 @@ static void do_job(gn_context *scratch, void *data)
 
    gn_run_options options = {
       .target = gn_target_named(request->target), .on_step = record_step, .data = work->progress};
-   if (request->print)
-      print_reproducer(scratch, loaded.fuzz_case, request);
-   else if (request->errand.explained_step)
+   if (request->errand.explained_step)
       hold_inquest(scratch, loaded.fuzz_case, options.target, &request->errand);
    else
       work->verdict = gn_run_case(scratch, loaded.fuzz_case, &options);
@@ -104,8 +81,8 @@ static void serve(gn_context *heap, job *work)
          gn_make_finding(LOADING_STEP, broken ? error.rule : "limit/input", error.message);
    }
    gn_heap_reset(heap);
-   if (!work->request.print && bytes_outside(heap) > allocated &&
-       __lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check())
+   if (bytes_outside(heap) > allocated && __lsan_do_recoverable_leak_check &&
+       __lsan_do_recoverable_leak_check())
       _exit(EXIT_FAILURE);
 }
 

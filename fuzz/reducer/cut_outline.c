@@ -110,6 +110,9 @@ void gn_cut_marks(gn_cut *cut)
       gn_mark mark = outline->marks[i];
       bool may_go = mark == GN_MARK_BLOCK || mark == GN_MARK_ELSE || mark >= GN_MARK_BREAK;
       stays[i] = i == 0 || !may_go || !gn_takes(cut);
+      /* A return needs a block ahead of it. */
+      if (mark == GN_MARK_RETURN && !stays[i - 1] && outline->marks[i - 2] != GN_MARK_BLOCK)
+         stays[i] = false;
    }
    keep_marks(cut, stays);
 }
