@@ -47,6 +47,7 @@ fuzz_checker_sources = files(
   'oracles/exactness.c',
   'oracles/execution.c',
   'oracles/flood.c',
+  'oracles/graph_text.c',
   'oracles/independence.c',
   'oracles/inexact.c',
   'oracles/inventory.c',

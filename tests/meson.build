@@ -109,7 +109,7 @@ endforeach
 planted = executable('planted', 'fuzz/planted.c', link_with: test_support,
                      dependencies: [gnarl_dep, cmocka])
 if meson.project_build_root() == meson.project_source_root() / 'build'
-  foreach name : ['cli/faults', 'cli/measuring', 'fuzz/planted']
+  foreach name : ['cli/faults', 'cli/measuring', 'cli/mutating', 'fuzz/planted']
     test(name, python, args: ['-B', files(name + '.py')], depends: [programs, planted],
          env: {'GNARL': gnarl.full_path(),
                'PYTHONPATH': meson.project_source_root() / 'bench/faults'},

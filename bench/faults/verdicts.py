@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scratch import SOURCE, Trouble
 
 FILE = SOURCE / "bench/faults/verdicts.txt"
-HARMLESS = ["equivalent", "weaker", "unspecified", "checker"]
+HARMLESS = ["equivalent", "weaker", "unspecified", "suite"]
 CLASSES = [*HARMLESS, "missed"]
 
 

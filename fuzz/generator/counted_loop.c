@@ -122,11 +122,18 @@ static void end_with_test(const loop *l, gn_value counter, gn_sketch_block *insi
    gn_value limit = plan->limit_moves ? gn_emit_read(editor, l->moving_limit)
                     : l->limit        ? l->limit
                                       : gn_emit_splat(editor, plan->type, plan->limit);
-   gn_emit_branch(editor, plan->stays_if_true != plan->descends
-                             ? gn_emit_binary(editor, plan->comparison, counter, limit)
-                             : gn_emit_binary(editor, plan->comparison, limit, counter));
-   gn_lead(editor->block, plan->stays_if_true ? inside : l->tail);
-   gn_lead(editor->block, plan->stays_if_true ? l->tail : inside);
+   gn_value test = plan->stays_if_true != plan->descends
+                      ? gn_emit_binary(editor, plan->comparison, counter, limit)
+                      : gn_emit_binary(editor, plan->comparison, limit, counter);
+   /* A switch takes its first edge for 0, and a branch for true. */
+   bool switches = editor->style.switches && gn_chance(&editor->random, 15);
+   if (switches)
+      gn_emit(editor, GN_OP_SWITCH, GN_WORD, gn_emit(editor, GN_OP_ZEXT, GN_WORD, test, NULL),
+              NULL);
+   else
+      gn_emit_branch(editor, test);
+   gn_lead(editor->block, plan->stays_if_true != switches ? inside : l->tail);
+   gn_lead(editor->block, plan->stays_if_true != switches ? l->tail : inside);
 }
 
 static gn_value emit_step(const loop *l, uint32_t reg, gn_value now)

@@ -4,7 +4,9 @@
  * and nothing may stay allocated. It counts the cases and vectors that were read from text or
  * SPIR-V.
  */
+#include <ctype.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "backend/compile.h"
 #include "backend/machine/vector.h"
@@ -13,6 +15,7 @@
 #include "fuzz/export/case_vector.h"
 #include "fuzz/load.h"
 #include "fuzz/oracles/balance.h"
+#include "fuzz/oracles/graph_text.h"
 #include "fuzz/round_trip.h"
 #include "fuzz/targets/target.h"
 #include "ir/formats/binary.h"
@@ -137,11 +140,12 @@ static void read_binary(gn_context *scratch, void *data)
    gn_text text = check_case(scratch, fuzz_case);
    require_same(scratch, text, gn_case_as_text(scratch, copy));
 
-   /* Only so is there a vector that is known to be valid, and what it must do. */
+   /* Only so are there a vector and a graph that are known to be valid, and what they must do. */
    gn_span given = {input->bytes, input->size}, written = {canonical.items, canonical.count};
    if (gn_first_difference(given, written) == GN_NO_DIFFERENCE) {
       text = gn_printed(scratch, export_vector, fuzz_case);
       gn_read_back(scratch, run_vector, &text);
+      gn_check_graph_text(fuzz_case->shader->main->graph, scratch);
    }
 }
 
@@ -161,6 +165,21 @@ static void read_as(gn_context *scratch, gn_raw_input *input, const char *step, 
    gn_check_balance(scratch, nodes, gn_heap_live_nodes(scratch));
 }
 
+/* A text seldom ends within a line, where a reader is likeliest to look beyond its end. */
+static void read_beginning(gn_context *scratch, gn_raw_input *input)
+{
+   size_t size = XXH3_64bits(input->bytes, input->size) % (input->size + 1);
+
+   while (size < input->size && isalnum(input->bytes[size]))
+      size++;
+   gn_raw_input whole = *input;
+   input->bytes = gn_copy(scratch, GN_KIND_DATA, whole.bytes, size);
+   input->size = size;
+   read_as(scratch, input, "text", read_cases);
+   read_as(scratch, input, "vector", read_vectors);
+   *input = whole;
+}
+
 static void read_every_way(gn_context *scratch, void *data)
 {
    gn_raw_input *input = data;
@@ -171,6 +190,8 @@ static void read_every_way(gn_context *scratch, void *data)
    read_as(scratch, input, "text", read_cases);
    read_as(scratch, input, "vector", read_vectors);
    read_as(scratch, input, "binary", read_binary);
+   if (input->size > 0)
+      read_beginning(scratch, input);
 }
 
 const gn_target gn_target_formats = {
