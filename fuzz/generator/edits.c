@@ -5,7 +5,7 @@ const gn_edit_info gn_edits[] = {
    {gn_add_edge, GN_GROWS, 3},
    {gn_add_case, GN_GROWS, 1},
    {gn_add_loop, GN_GROWS, 4},
-   {gn_deepen_nest, GN_GROWS, 11},
+   {gn_deepen_nest, GN_GROWS, 14},
    {gn_add_loop_exit, GN_GROWS, 3},
    {gn_add_loop_entry, GN_GROWS, 3},
    {gn_move_edge, GN_KEEPS, 5},
