@@ -7,6 +7,8 @@ enum {
    MIN_WORDS = 256,
    FLOAT_RANGE = 6,
    GROWTH = 8, /* of buffers that were too short */
+   TRIAL_INSTRUCTIONS = 1 << 22,
+   TRIAL_RUNS = 3, /* of that length, for all inputs together */
 };
 
 /* One input for each: its words are random, and have no bits but these. */
@@ -84,37 +86,57 @@ void gn_add_default_inputs(gn_case *fuzz_case)
    }
 }
 
+/* The long blocks count for more, since they may be where the time goes. */
+uint64_t gn_trial_fuel(const gn_shader *shader)
+{
+   uint64_t total = 0, squares = 0;
+
+   gn_foreach_function(function, shader) {
+      gn_foreach_block(block, function) {
+         uint64_t length = 1;
+         gn_foreach_instr(instr, block)
+            length += instr->op != GN_OP_CONST;
+         total += length;
+         squares += length * length;
+      }
+   }
+   return GN_MAX(TRIAL_INSTRUCTIONS / (squares / total + 1), gn_fuel_for_shader(shader));
+}
+
 typedef struct {
    uint64_t longest; /* of the runs that finished */
-   uint32_t left_bounds;
+   bool left_bounds;
 } trials;
 
-/* Runs that do not finish cost the most and show the least, so only one of them stays. */
-static trials try_inputs(gn_case *fuzz_case)
+/* From the last input, which has the most varied words. Those that there is no time for go. */
+static trials try_inputs(gn_case *fuzz_case, uint64_t fuel)
 {
+   gn_inputs all = fuzz_case->inputs;
    trials seen = {0};
-   uint32_t kept = 0, unfinished = 0;
 
-   gn_foreach(input, &fuzz_case->inputs) {
-      gn_execution *run = gn_interpret(fuzz_case, fuzz_case->shader, input, GN_TRIAL_FUEL);
+   fuzz_case->inputs = (gn_inputs){0};
+   for (uint64_t used = 0; all.count && used < TRIAL_RUNS * fuel;) {
+      gn_push(fuzz_case, &fuzz_case->inputs, gn_pop(&all));
+      gn_execution *run =
+         gn_interpret(fuzz_case, fuzz_case->shader, &gn_last(&fuzz_case->inputs), fuel);
       if (run->outcome == GN_FINISHED)
          seen.longest = GN_MAX(seen.longest, run->fuel_used);
-      seen.left_bounds += run->outcome == GN_OUT_OF_BOUNDS;
-      if (run->outcome != GN_OUT_OF_FUEL || unfinished++ == 0)
-         fuzz_case->inputs.items[kept++] = *input;
+      seen.left_bounds |= run->outcome == GN_OUT_OF_BOUNDS;
+      used += run->fuel_used;
       gn_free(run);
    }
-   fuzz_case->inputs.count = kept;
    return seen;
 }
 
 uint64_t gn_add_tried_inputs(gn_case *fuzz_case)
 {
+   uint64_t fuel = gn_trial_fuel(fuzz_case->shader);
+
    for (uint32_t *words = &fuzz_case->default_words;; fuzz_case->inputs.count = 0) {
       gn_add_default_inputs(fuzz_case);
-      trials seen = try_inputs(fuzz_case);
+      trials seen = try_inputs(fuzz_case, fuel);
       if (seen.longest || !seen.left_bounds || *words == GN_MAX_DEFAULT_WORDS)
-         return seen.longest ? seen.longest : GN_TRIAL_FUEL;
+         return seen.longest ? seen.longest : fuel;
       *words = GN_MIN(*words * GROWTH, GN_MAX_DEFAULT_WORDS);
    }
 }

@@ -8,12 +8,11 @@
  * reads any. */
 void gn_add_default_inputs(gn_case *fuzz_case);
 
-/* In blocks, for all threads together. */
-#define GN_TRIAL_FUEL (1u << 19)
-
-/* For a real shader, whose case has `default_words` and no input: tries the default inputs on it,
- * and makes their buffers longer if it leaves them every time. Returns the fuel for the longest run
- * that finishes on GN_TRIAL_FUEL, or that if none does. */
+/* The most fuel that a real shader gets for one input: enough for some millions of instructions. */
+uint64_t gn_trial_fuel(const gn_shader *shader);
+/* For such a shader, whose case has `default_words` and no input: adds the default inputs, last
+ * first, and fewer if it runs long. Their buffers grow if it leaves them and never finishes.
+ * Returns the fuel of the longest run that finishes, or the trial fuel if none does. */
 uint64_t gn_add_tried_inputs(gn_case *fuzz_case);
 
 /* For the standard body on `graph`: paths to a return, and into the regions that have none, which

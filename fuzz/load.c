@@ -105,8 +105,9 @@ static gn_loaded load_spirv(gn_context *scratch, gn_loader *loader)
    fuzz_case->schedule = gn_default_schedule(fuzz_case);
    fuzz_case->awaits_default_inputs = loader->skip_inputs;
 
-   uint64_t fuel = loader->skip_inputs ? GN_TRIAL_FUEL : gn_add_tried_inputs(fuzz_case);
-   uint32_t more = (uint32_t)(fuel / gn_fuel_for_shader(fuzz_case->shader));
+   uint64_t fuel =
+      loader->skip_inputs ? gn_trial_fuel(fuzz_case->shader) : gn_add_tried_inputs(fuzz_case);
+   uint32_t more = (uint32_t)((fuel - 1) / gn_fuel_for_shader(fuzz_case->shader));
    if (more)
       gn_push(fuzz_case, &fuzz_case->schedule, (gn_step){GN_STEP_FUEL, more});
    loader->offset = loader->size;

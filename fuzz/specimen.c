@@ -20,15 +20,17 @@ static uint32_t stores_on(const gn_case *fuzz_case, const gn_memory *input)
    return count;
 }
 
-/* The last that do something, since the default inputs begin with the dullest. */
+/* The first that finish and store something, or else the last. */
 static void choose_inputs(gn_case *fuzz_case)
 {
    gn_inputs chosen = {0};
 
-   for (uint32_t i = fuzz_case->inputs.count; i-- > 0 && chosen.count < KEPT_INPUTS;) {
-      if (stores_on(fuzz_case, &fuzz_case->inputs.items[i]) > 0 || chosen.count + i == 0)
-         gn_push(fuzz_case, &chosen, fuzz_case->inputs.items[i]);
+   gn_foreach(input, &fuzz_case->inputs) {
+      if (chosen.count < KEPT_INPUTS && stores_on(fuzz_case, input) > 0)
+         gn_push(fuzz_case, &chosen, *input);
    }
+   if (chosen.count == 0)
+      gn_push(fuzz_case, &chosen, gn_last(&fuzz_case->inputs));
    fuzz_case->inputs = chosen;
 }
 

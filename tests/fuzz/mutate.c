@@ -4,7 +4,8 @@
 #include "fuzz/generate.h"
 #include "fuzz/generator/edits.h"
 #include "fuzz/mutate.h"
-#include "tests/support/support.h"
+#include "fuzz/specimen.h"
+#include "tests/support/cases.h"
 
 static bool same_bytes(gn_bytes a, gn_bytes b)
 {
@@ -132,9 +133,46 @@ static void any_bytes_can_be_mutated_within_any_limit(void **state)
    }
 }
 
+/* Each mutant replaces its parent, for twenty generations. */
+static void a_specimen_keeps_its_size_and_varies(void **state)
+{
+   enum {
+      LINES = 10,
+      GENERATIONS = 20,
+      MAX_SIZE = 16384
+   };
+   gn_loader loader = {0};
+   loader.bytes =
+      read_file(*state, source_path(*state, "corpus/formats/division.spv"), &loader.size);
+   gn_case *original = load_next(*state, &loader).fuzz_case;
+   uint32_t size = original->shader->main->index_count, kept = 0, compared = 0;
+   gn_bytes specimen = gn_make_specimen(*state, original, MAX_SIZE);
+
+   assert_true(size > 250);
+   for (uint32_t line = 0; line < LINES; line++) {
+      gn_bytes parent = specimen;
+      for (uint32_t i = 0; i < GENERATIONS; i++) {
+         gn_bytes child =
+            gn_mutate(*state, &(gn_mutation){parent.items, parent.count, .max_size = MAX_SIZE,
+                                             .seed = line * GENERATIONS + i});
+         gn_case *mutant = gn_case_decode(*state, child.items, child.count);
+         if (mutant->shader->main->index_count < size / 2 || same_bytes(parent, child))
+            continue;
+         kept++;
+         parent = child;
+         if (i == 0)
+            compared += must_pass(*state, mutant, &gn_target_pipeline).executions_checked > 0;
+      }
+   }
+   print_message("# kept %u compared %u\n", kept, compared);
+   assert_true(kept >= LINES * GENERATIONS * 3 / 4);
+   assert_true(compared >= LINES / 2);
+}
+
 int main(void)
 {
    const struct CMUnitTest tests[] = {
+      heap_test(a_specimen_keeps_its_size_and_varies),
       heap_test(every_edit_mostly_changes_the_case),
       heap_test(loop_entries_come_and_go),
       heap_test(promoting_a_register_keeps_what_is_stored),

@@ -157,9 +157,9 @@ static gn_instr *read_float_formula(reader *r)
       r->exact = true;
       return spv_convert(r, GN_OP_F2F, 32, spv_convert(r, GN_OP_F2F, 16, A));
    case SpvOpFSub: return FSUB(A, B);
-   case SpvOpFDiv: return FDIV(A, B);
-   case SpvOpFRem: return FSUB(A, ALU(FMUL, B, ALU(FTRUNC, FDIV(A, B))));
-   case SpvOpFMod: return FSUB(A, ALU(FMUL, B, ALU(FFLOOR, FDIV(A, B))));
+   case SpvOpFDiv: return spv_quotient(r, A, B);
+   case SpvOpFRem: return FSUB(A, ALU(FMUL, B, ALU(FTRUNC, spv_quotient(r, A, B))));
+   case SpvOpFMod: return FSUB(A, ALU(FMUL, B, ALU(FFLOOR, spv_quotient(r, A, B))));
    case SpvOpDot: return spv_dot(r, A, B);
    case SpvOpIsNan: r->exact = true; return ALU(FNE, A, A);
    case SpvOpIsInf: r->exact = true; return ALU(FEQ, ALU(FABS, A), FLOAT(A, INFINITY));

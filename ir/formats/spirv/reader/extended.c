@@ -137,7 +137,7 @@ static gn_instr *pack(reader *r, bool is_signed, unsigned bits)
 static gn_instr *unpack(reader *r, bool is_signed, unsigned bits)
 {
    gn_instr *steps = spv_to_float(r, is_signed, GN_WORD.bits, spv_bitcast(r, bits, A));
-   gn_instr *value = FDIV(steps, FLOAT(steps, gn_lane_mask(bits - is_signed)));
+   gn_instr *value = spv_quotient(r, steps, FLOAT(steps, gn_lane_mask(bits - is_signed)));
    return is_signed ? ALU(FMAX, value, FLOAT(value, -1)) : value;
 }
 

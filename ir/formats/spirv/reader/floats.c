@@ -57,6 +57,50 @@ gn_instr *spv_from_float(reader *r, bool is_signed, unsigned bits, gn_instr *a)
    return ALU(SELECT, ALU(FLT, a, FLOAT(a, 0)), ALU(INEG, whole), whole);
 }
 
+/* The upper half of a single's significand. The product of two such halves is exact. */
+static gn_instr *upper_half(reader *r, gn_instr *a)
+{
+   return ALU(AND, a, WORD(UINT32_MAX << (FRACTION_BITS + 1) / 2));
+}
+
+/* a - q * b, without rounding the product. */
+static gn_instr *residue(reader *r, gn_instr *a, gn_instr *q, gn_instr *b)
+{
+   gn_instr *q_high = upper_half(r, q), *q_low = FSUB(q, q_high);
+   gn_instr *b_high = upper_half(r, b), *b_low = FSUB(b, b_high);
+
+   a = FSUB(a, ALU(FMUL, q_high, b_high));
+   a = FSUB(a, ALU(FMUL, q_high, b_low));
+   a = FSUB(a, ALU(FMUL, q_low, b_high));
+   return FSUB(a, ALU(FMUL, q_low, b_low));
+}
+
+static bool is_power_of_two(const gn_instr *single)
+{
+   bool all = single->op == GN_OP_CONST;
+
+   for (unsigned lane = 0; all && lane < single->type.lanes; lane++)
+      all = gn_const_lane(single, lane) % (1u << FRACTION_BITS) == 0;
+   return all;
+}
+
+/* By the reciprocal alone 41 / 41 is less than 1, which `floor` and `mod` would show. So one round
+ * of Newton's method follows, unless a zero, an infinity or a NaN spoils it. */
+gn_instr *spv_quotient(reader *r, gn_instr *a, gn_instr *b)
+{
+   unsigned bits = a->type.bits;
+
+   r->exact = true;
+   a = spv_convert(r, GN_OP_F2F, GN_WORD.bits, a);
+   b = spv_convert(r, GN_OP_F2F, GN_WORD.bits, b);
+   gn_instr *inverse = ALU(FRCP, b), *q = ALU(FMUL, a, inverse);
+   if (!is_power_of_two(a) && !is_power_of_two(b)) {
+      gn_instr *step = ALU(FMUL, residue(r, a, q, b), inverse);
+      q = ALU(SELECT, ALU(FLT, ALU(FABS, step), ALU(FABS, q)), ALU(FADD, q, step), q);
+   }
+   return spv_convert(r, GN_OP_F2F, bits, q);
+}
+
 gn_instr *spv_dot(reader *r, gn_instr *a, gn_instr *b)
 {
    return a->type.lanes > 1 ? ALU(FDOT, a, b) : ALU(FMUL, a, b);

@@ -30,7 +30,7 @@ static resource describe(reader *r)
    uint32_t set = spv_decoration(r, spv_word(r, 2), GN_NONE, SpvDecorationDescriptorSet);
    uint32_t binding = spv_decoration(r, spv_word(r, 2), GN_NONE, SpvDecorationBinding);
 
-   if (block->kind != TYPE_STRUCT)
+   if (block->kind != TYPE_STRUCT && spv_word(r, 3) != SpvStorageClassUniformConstant)
       spv_refuse(r, "only single blocks are supported, and no arrays of them");
    return (resource){gn_pair_key(set, binding), r->at,
                      spv_word(r, 3) == SpvStorageClassStorageBuffer ||
@@ -47,7 +47,8 @@ static void place_buffer(reader *r, uint32_t number)
 {
    pointer target = spv_pointer_to(r, IN_BUFFER);
    const data_type *block = target.type;
-   uint64_t stride = block->length ? block->members[block->length - 1].type->stride : 0;
+   uint64_t stride =
+      block->members && block->length ? block->members[block->length - 1].type->stride : 0;
    uint64_t words = words_in(block->size + stride * gn_thread_count(r->shader->info));
 
    if (number >= GN_MAX_BUFFERS)

@@ -264,6 +264,8 @@ gn_instr *spv_highest_bit(reader *r, gn_instr *a);
 /* floats.c */
 gn_instr *spv_to_float(reader *r, bool is_signed, unsigned bits, gn_instr *a);
 gn_instr *spv_from_float(reader *r, bool is_signed, unsigned bits, gn_instr *a);
+/* Unlike FDIV, it is exact whenever it can be. */
+gn_instr *spv_quotient(reader *r, gn_instr *a, gn_instr *b);
 gn_instr *spv_dot(reader *r, gn_instr *a, gn_instr *b);
 /* NULL if it is not one of the exponential, circular or hyperbolic functions of one operand. */
 gn_instr *spv_transcendental(reader *r, uint32_t function, gn_instr *a);

@@ -156,6 +156,9 @@ void spv_read_global(reader *r)
    SpvStorageClass class = spv_word(r, 3);
    pointer target = spv_pointer_to(r, class == SpvStorageClassWorkgroup ? IN_SHARED : IN_PRIVATE);
 
+   /* Without an initializer, it is one of OpenGL's uniforms outside a block. */
+   if (class == SpvStorageClassUniformConstant && r->length <= 4)
+      class = SpvStorageClassUniform;
    switch (class) {
    case SpvStorageClassInput: read_built_in(r, spv_pointer_to(r, IN_BUILT_IN)); break;
    case SpvStorageClassUniform:
@@ -164,8 +167,6 @@ void spv_read_global(reader *r)
    case SpvStorageClassUniformConstant:
    case SpvStorageClassPrivate:
    case SpvStorageClassWorkgroup:
-      if (class == SpvStorageClassUniformConstant && r->length <= 4)
-         spv_refuse(r, "a uniform outside a block is not supported");
       if (spv_decoration(r, target.type->id, GN_NONE, SpvDecorationBlock) != GN_NONE)
          spv_refuse(r, "a block in shared or private memory is not supported");
       declare(r, target, r->length > 4 ? spv_value(r, 4, target.type) : NULL);
