@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "fuzz/case_bytes.h"
+#include "fuzz/generator/random.h"
 #include "fuzz/run.h"
 #include "tests/support/support.h"
 
@@ -38,6 +39,30 @@ static void the_seeds_are_accepted_and_their_beginnings_do_no_harm(void **state)
    }
 }
 
+/* An engine's edits of bytes seldom leave the words in step, and these do. */
+static void modules_with_misplaced_words_do_no_harm(void **state)
+{
+   enum {
+      MUTANTS = 60
+   };
+   gn_random random = {1};
+   uint32_t accepted = 0;
+   glob_t paths;
+
+   assert_int_equal(glob(source_path(*state, "corpus/formats/*.spv"), 0, NULL, &paths), 0);
+   for (size_t i = 0; i < paths.gl_pathc * MUTANTS; i++) {
+      size_t size;
+      uint32_t *words = (uint32_t *)read_file(*state, paths.gl_pathv[i / MUTANTS], &size);
+      uint32_t count = (uint32_t)(size / sizeof(uint32_t));
+      uint32_t *victim = &words[gn_between(&random, 1, count - 1)];
+      *victim = gn_chance(&random, 50) ? words[gn_below(&random, count)]
+                                       : *victim + gn_below(&random, 9) - 4;
+      accepted += must_read((uint8_t *)words, size);
+   }
+   assert_in_range(accepted, 1, paths.gl_pathc * MUTANTS - 1);
+   globfree(&paths);
+}
+
 /* Only canonical bytes are sure to keep their meaning as the format grows. */
 static void the_stored_cases_are_canonical(void **state)
 {
@@ -58,6 +83,7 @@ int main(void)
 {
    const struct CMUnitTest tests[] = {
       heap_test(the_seeds_are_accepted_and_their_beginnings_do_no_harm),
+      heap_test(modules_with_misplaced_words_do_no_harm),
       heap_test(the_stored_cases_are_canonical),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
