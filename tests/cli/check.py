@@ -102,6 +102,14 @@ class Check(CommandTest):
         self.assertEqual(self.check("spirv", SPIRV_SWAP, "small.gnarl")[0]["signature"],
                          result["signature"])
 
+    def test_an_interrupted_reduction_keeps_its_best(self):
+        command = SPIRV_SWAP + "; echo >> calls; [ $(wc -l < calls) != 12 ] || kill -INT $PPID"
+        [result] = self.json("reduce", "--via", "spirv", "--with", command, "-o", "small.gnarl",
+                             self.write("xor.gnarl", XOR.replace("b0:", "b0:\n%9 = const i8 1")))
+        self.assertFalse(result["finished"])
+        self.assertNotIn("i8", (self.folder / "small.gnarl").read_text())
+        self.check("spirv", SPIRV_SWAP, "small.gnarl")
+
     def test_right_compilers_pass_whatever_the_folder_is_called(self):
         temporary = self.folder / "a'b \"$(touch ran){out}"
         temporary.mkdir()

@@ -1,20 +1,18 @@
 """What gnarl replay says of a failure, and gnarl reduce, in a worker with three planted faults."""
 
 import json
-import signal
-import subprocess
 import sys
 from contextlib import ExitStack
 from xml.etree import ElementTree
 
-from support import DIAMOND, GNARL, SOURCE, CommandTest, chain, main, wait_until
+from support import DIAMOND, SOURCE, CommandTest, main
 
 sys.path.append(str(SOURCE / "bench/faults"))
 import scratch  # noqa: E402
 
 FAULTS = SOURCE / "reproducers/faults"
 FREED = FAULTS / "use-after-free.gnarl"
-# Beside that: dce removes a `clz` that is in use, and never gets past an `iabs`.
+# Beside that: dce changes the width of a `clz`, and never gets past an `iabs`.
 DCE = """--- a/passes/pass.c
 +++ b/passes/pass.c
 @@ -26,0 +27,8 @@
@@ -23,7 +21,7 @@ DCE = """--- a/passes/pass.c
 +         for (volatile bool stuck = instr->op == GN_OP_IABS; stuck && pass == &gn_pass_dce;)
 +            continue;
 +         if (instr->op == GN_OP_CLZ && pass == &gn_pass_dce)
-+            gn_instr_remove(instr);
++            instr->type.bits = 16;
 +      }
 +   }
 """
@@ -73,7 +71,7 @@ class Triage(CommandTest):
         self.assertRegex(before, r"step: +dce\n +rule: +validator/")
         self.assertEqual(before.count("imul"), 1)
         self.assertIn("\n-    %3 = clz i32 %2\n", before)
-        self.assertIn("\n>    %3 = iadd i32 %2, %<removed>\n", after)
+        self.assertIn("\n>    %3 = clz i16 %2\n", after)
         self.assertIn("\n     store buffer0, %0, %3\n", after)
 
     def test_replay_says_where_a_node_was_made_and_freed_once_for_a_signature(self):
@@ -84,14 +82,14 @@ class Triage(CommandTest):
 
     def test_hostile_names_stay_text(self):
         path = self.write('<script>a"b$(x)&\x1b\udcff\uffff.gnarl',
-                          program("clz", r'"]]><a b=\"\x01\xff"') + program("ineg"))
+                          program("clz", r'"]]><a b=\x22\x01\xff"') + program("ineg"))
         self.assertNotIn("\x1b", self.fail_in("--junit", "results.xml", path))
         suite = ElementTree.parse(self.folder / "results.xml").find("testsuite")
         self.assertEqual([suite.get(key) for key in ["tests", "failures", "errors"]],
                          ["2", "1", "0"])
         self.assertTrue(suite[0].get("classname").startswith('<script>a"b$(x)&'))
         self.assertTrue(suite[0].get("name").startswith(']]><a b="'))
-        self.assertIn("%<removed>", suite[0].find("failure").text)
+        self.assertIn("> ", suite[0].find("failure").text)
         first = json.loads(self.fail_in("--json", path).splitlines()[0])
         self.assertTrue(first["name"].startswith(']]><a b="'))
 
@@ -119,19 +117,8 @@ class Triage(CommandTest):
         self.assertEqual((result["signature"], result["instructions"]), ("dce.timeout.limit", 2))
         self.assertIn("iabs", text)
 
-    def test_an_interrupted_reduction_keeps_its_best(self):
-        large = self.gnarl("opt", "-", input=chain(3000)).stdout.replace(" = imul ", " = clz ", 1)
-        large = large.replace("clz i32 %0, %2", "clz i32 %0").replace("schedule", "schedule dce")
-        out = self.folder / "small.gnarl"
-        with subprocess.Popen([self.faulty, "reduce", self.write("large.gnarl", large), "-o", out],
-                              cwd=self.folder, stderr=subprocess.DEVNULL) as reducer:
-            wait_until(lambda: out.exists() or reducer.poll() is not None)
-            reducer.send_signal(signal.SIGINT)
-        self.assertEqual(reducer.returncode, 0)
-        self.assertIn("signature: dce.validator", self.fail_in(out))
-
     def test_what_cannot_be_reduced_is_refused(self):
-        self.assert_refused("does not fail", "reduce", "-", input=DIAMOND, program=GNARL)
+        self.assert_refused("does not fail", "reduce", "-", input=DIAMOND)
         self.assert_refused("takes one case", "reduce", "-", input=DIAMOND * 2)
 
 
