@@ -10,26 +10,25 @@ from support import DIAMOND, SOURCE, CommandTest, main
 sys.path.append(str(SOURCE / "bench/faults"))
 import scratch  # noqa: E402
 
-FAULTS = SOURCE / "reproducers/faults"
-FREED = FAULTS / "use-after-free.gnarl"
-# Beside that: dce changes the width of a `clz`, and never gets past an `iabs`.
-DCE = """--- a/passes/pass.c
-+++ b/passes/pass.c
-@@ -26,0 +27,8 @@
+# At the start of gn_run_pass: dce hangs at an `iabs`, changes the width of a `clz`, and frees the
+# operand of a `not`.
+FAULTS = """\
 +   gn_foreach_block(block, shader->main) {
-+      gn_foreach_instr_safe(instr, block) {
-+         for (volatile bool stuck = instr->op == GN_OP_IABS; stuck && pass == &gn_pass_dce;)
++      for (gn_instr *at = block->first; at && pass == &gn_pass_dce; at = at->next) {
++         for (volatile bool stuck = at->op == GN_OP_IABS; stuck;)
 +            continue;
-+         if (instr->op == GN_OP_CLZ && pass == &gn_pass_dce)
-+            instr->type.bits = 16;
++         if (at->op == GN_OP_CLZ)
++            at->type.bits = 16;
++         if (at->op == GN_OP_NOT)
++            gn_free(gn_operand(at, 0));
 +      }
 +   }
 """
 
 
-def program(operation, name="s", steps="cse dce sweep"):
+def program(operation, name="s"):
     return f"""gnarl 1
-schedule {steps}
+schedule cse dce sweep
 shader {name}
 buffers 1
 function main {{
@@ -53,8 +52,8 @@ class Triage(CommandTest):
         cls.addClassCleanup(stack.close)
         lines = (SOURCE / "passes/pass.c").read_text().splitlines()
         body = next(n for n, line in enumerate(lines) if line.startswith("bool gn_run_pass")) + 2
-        patch = ((FAULTS / "use-after-free.patch").read_text() +
-                 DCE.replace("-26,0 +27", f"-{body},0 +{body + 1}"))
+        patch = ("--- a/passes/pass.c\n+++ b/passes/pass.c\n"
+                 f"@@ -{body},0 +{body + 1},{len(FAULTS.splitlines())} @@\n{FAULTS}")
         base = stack.enter_context(scratch.snapshot([scratch.GNARL, scratch.WORKER]))
         tree = stack.enter_context(scratch.changed(base, patch, [scratch.WORKER]))
         cls.faulty = scratch.GNARL.within(tree)
@@ -72,12 +71,12 @@ class Triage(CommandTest):
         self.assertEqual(before.count("imul"), 1)
         self.assertIn("\n-    %3 = clz i32 %2\n", before)
         self.assertIn("\n>    %3 = clz i16 %2\n", after)
-        self.assertIn("\n     store buffer0, %0, %3\n", after)
+        self.assertIn("\n     store buffer0, %0, %4\n", after)
 
     def test_replay_says_where_a_node_was_made_and_freed_once_for_a_signature(self):
-        account = self.fail_in(FREED, FREED)
-        self.assertRegex(account, r"The constant was made in\n(  .*\n)*  gn_clone_shader  ir/")
-        self.assertRegex(account, r"The constant was freed in\n  \w+  passes/fold.c:\d+")
+        account = self.fail_in("-", input=program("not") * 2)
+        self.assertRegex(account, r"The instruction was made in\n(  .*\n)*  gn_clone_shader  ir/")
+        self.assertRegex(account, r"The instruction was freed in\n  gn_run_pass  passes/pass.c:\d+")
         self.assertEqual((account.count("FAIL "), account.count("was freed in")), (2, 1))
 
     def test_hostile_names_stay_text(self):
@@ -104,12 +103,11 @@ class Triage(CommandTest):
         self.assertFalse((self.folder / "ran").exists())
 
     def test_a_crash_is_reduced_and_keeps_its_signature(self):
-        text = program("not", steps="cse fold sweep").replace("not i32 %3", "not i32 %6")
-        path = self.write("large.gnarl", text.replace("b0:", "b0:\n%6 = const i32 77"))
+        path = self.write("large.gnarl", program("not"))
         [first] = self.json("replay", path, program=self.faulty, status=1)
         result, text = self.reduce(path)
         self.assertEqual((result["instructions"], result["blocks"]), (2, 1))
-        self.assertIn("schedule fold\n", text)
+        self.assertIn("schedule dce\n", text)
         self.assertIn(f"signature: {first['signature']}\n", self.fail_in("small.gnarl"))
 
     def test_a_hang_is_reduced(self):
