@@ -123,12 +123,13 @@ static strings replay_words(void *owner, const run_limits *limits, const gn_find
 {
    strings words = {0};
    gn_push(owner, &words, "replay");
+   const char *sanitizer[] = {"--sanitizer", MEMORY_SANITIZER};
+   const char *timeout[] = {"--timeout", text_of(owner, "%g", limits->seconds)};
+   const char *memory[] = {"--memory", text_of(owner, "%ju", limits->megabytes)};
    if (limits->memory_sanitizer)
-      gn_push(owner, &words, "--sanitizer=" MEMORY_SANITIZER);
-   if (is_hang(finding))
-      gn_push(owner, &words, text_of(owner, "--timeout=%g", limits->seconds));
-   if (strcmp(finding->kind, "memory") == 0)
-      gn_push(owner, &words, text_of(owner, "--memory=%ju", limits->megabytes));
+      add_strings(owner, &words, sanitizer, GN_COUNT_OF(sanitizer));
+   if (breaks_limit(finding))
+      add_strings(owner, &words, is_hang(finding) ? timeout : memory, GN_COUNT_OF(timeout));
    return words;
 }
 
