@@ -119,6 +119,21 @@ static void check_form(runner *run, gn_context *scratch)
    }
 }
 
+/* A pass drops most analyses that it computes before any oracle sees them. So they are all tried on
+ * the original, whose graph no step has tamed yet. */
+static void check_first_form(runner *run, gn_context *scratch)
+{
+   gn_foreach_function(function, run->subject.shader) {
+      gn_loops_of(function);
+      if (run->thorough)
+         gn_liveness_of(function);
+   }
+   check_ownership(run, run->thorough, scratch);
+   check_form(run, scratch);
+   gn_foreach_function(function, run->subject.shader)
+      function->valid_analyses &= ~GN_ANALYSIS_LIVENESS;
+}
+
 /* Makes `shader`, which must last, the original that later forms are compared with. */
 static void take_references(runner *run, const gn_shader *shader)
 {
@@ -301,9 +316,10 @@ static void start(runner *run)
       run->thorough |= run->verdict.shape.instructions <= MAX_THOROUGH_INSTRUCTIONS;
       run->verdict.skipped_thorough = !run->thorough;
    }
-   check_ownership(run, run->thorough, scratch);
-   if (run->thorough)
-      check_form(run, scratch);
+   if (run->thorough || original != run->fuzz_case->shader)
+      check_first_form(run, scratch);
+   else
+      check_ownership(run, false, scratch);
    run->portrait = gn_portray(original, scratch);
    if (run->thorough)
       gn_check_transparency(run->portrait, gn_portray(run->subject.shader, scratch), scratch);
