@@ -23,6 +23,21 @@ class Replay(CommandTest):
     def test_real_graphs_pass(self):
         self.assert_all_pass(629, self.shared("cfgs"))
 
+    def test_spirv_modules_finish_and_can_join_a_corpus(self):
+        modules = sorted((SOURCE / "corpus/formats").glob("*.spv"))
+        self.assertIn("; 0 inputs ran out of fuel", self.gnarl("replay", *modules).stdout)
+        self.gnarl("add", "--state", "state", *modules)
+        self.assert_all_pass(len(modules), "state/corpus/pipeline")
+
+    def test_a_module_gets_longer_buffers_or_fails_for_want_of_a_verdict(self):
+        for name, index in [("far", 50000), ("beyond", 100000)]:
+            text = (f"shader {name}\nbuffers 1\nfunction main {{\nb0:\n%i = const i32 {index}\n"
+                    "store buffer0, %i, %i\nreturn\n}\n")
+            self.gnarl("export", "--to", "spirv", "-o", "modules/", "-", input=text)
+        beyond, far = self.json("replay", "modules", status=1)
+        self.assertEqual((far["name"], far["ok"], far["no_verdict"]), ("far", True, 0))
+        self.assertIn("nothing was compared", beyond["message"])
+
     def test_generated_cases_pass_and_are_reported_in_order(self):
         cases = self.gnarl("gen", "--count", 100).stdout
         results = self.json("replay", "--jobs", 3, "-", input=cases)
