@@ -1,5 +1,7 @@
 #include "cli/triage/account.h"
 
+#include <string.h>
+
 #include "cli/triage/marking.h"
 #include "fuzz/round_trip.h"
 #include "ir/formats/lexer.h"
@@ -54,11 +56,13 @@ static void print_failure(FILE *out, const void *subject, gn_context *scratch)
    const trial *done = ((const failure *)subject)->done;
    const explanation *explained = ((const failure *)subject)->explained;
    const gn_finding *finding = &done->verdict.finding;
+   /* AddressSanitizer ends with a map of the pool, which says less than the node's history. */
+   const char *shadow = strstr(done->output, "Shadow bytes around");
    fputs("FAIL ", out);
    gn_print_string(out, done->name);
-   fprintf(out, " (%s)\n  step:      %s\n  rule:      %s\n  cause:     %s\n  signature: %s\n%s\n",
+   fprintf(out, " (%s)\n  step:      %s\n  rule:      %s\n  cause:     %s\n  signature: %s\n%.*s\n",
            done->path, finding->step, finding->rule, finding->message, finding->signature,
-           done->output);
+           (int)(shadow ? (size_t)(shadow - done->output) : strlen(done->output)), done->output);
    if (!explained)
       return;
    if (explained->node_history)

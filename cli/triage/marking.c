@@ -45,7 +45,7 @@ static size_t name_length(const char *line, const char *at)
 /* A hash of the line without its names. With `definitions`, each value counts as what it is. */
 static uint32_t gist_of(const char *line, const gn_map *definitions, uint32_t function)
 {
-   uint32_t hash = 0;
+   uint32_t hash = *line == '}'; /* the end of a function is not that of an if */
    line = unindented(line);
    for (const char *at = line; *at;) {
       size_t length = name_length(line, at);
