@@ -26,7 +26,8 @@ def ticks_below(pid: int) -> int:
 class Process:
     """Runs in `folder`, writes to the file `log` there, and ends with the `with` block."""
 
-    def __init__(self, command: list[str | Path], folder: Path, environment: dict[str, str]):
+    def __init__(self, command: list[str | Path], folder: Path,
+                 environment: dict[str, str]) -> None:
         with open(folder / "log", "wb") as log:
             self.child = subprocess.Popen(command, cwd=folder, env=environment, stdout=log,
                                           stderr=log, stdin=subprocess.DEVNULL)

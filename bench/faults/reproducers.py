@@ -82,4 +82,4 @@ def rewrite(fault: Fault, tree: Path, base: Path, trials: Iterable[Trial]) -> Re
 
 
 def medians(reductions: list[Reduction]) -> Reduction:
-    return Reduction(*map(median, zip(*reductions, strict=True)))
+    return Reduction(*(median(column) for column in zip(*reductions, strict=True)))

@@ -77,7 +77,10 @@ def snapshot(programs: Iterable[Program]) -> Iterator[Path]:
 
 
 def share(original: str, copy: str) -> None:
-    (shutil.copy2 if Path(original).name in NINJA_RECORDS else os.link)(original, copy)
+    if Path(original).name in NINJA_RECORDS:
+        shutil.copy2(original, copy)
+    else:
+        os.link(original, copy)
 
 
 def apply(tree: Path, patch: str, *options: str) -> None:

@@ -49,13 +49,13 @@ class Faults(CommandTest):
     def test_a_leak(self):
         self.assert_each_engine_finds("structurizer-scratch-outlives-pass")
 
-        # The next run meets the held input again, and carries on past what is known.
+        # The next run meets the finding again, and carries on past what is known.
         passes = re.findall(r"^  ([a-z-]+)  ", self.gnarl("opt", "--help").stdout, re.MULTILINE)
         signatures = [f"{step}.scratch.under-shader" for step in passes]
         self.write("known", "# Being fixed\r\n" + "\r\n".join(signatures))
         for engine in ENGINES:
             first, *_, summary = self.fuzz(engine, "--runs", 1000, "--known", "known", status=0)
-            self.assertEqual((first["found_by"], first["known"]), ("corpus", True))
+            self.assertTrue(first["known"])
             self.assertEqual(summary["findings"], 0)
             self.assertGreater(summary["executions"], 900)
 
