@@ -1,12 +1,12 @@
 /* Each file is replaced whole, and a record is written after the reproducer that it names. */
 #include "cli/campaign/ledger.h"
 
-#include "cli/system/layout.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "cli/system/layout.h"
 
 #define RECORD_PART "json"
 
