@@ -62,6 +62,10 @@ static bool run_to_the_end(campaign *job)
       if (keep_history(job->past, job->turns))
          save_findings(job->desk);
    }
+   gn_foreach(track, &job->turns->lanes) {
+      if (!has_got_going(track, job->desk))
+         return false;
+   }
    return true;
 }
 

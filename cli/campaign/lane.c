@@ -169,6 +169,13 @@ bool watch_engine(lane *track, triage *desk)
    return healthy;
 }
 
+bool has_got_going(const lane *track, triage *desk)
+{
+   return !track->pid || track->counts->executions > track->executions_at_start ||
+          now() - track->last_progress < START_UP_SECONDS / 2.0 ||
+          complain(gn_context_create(desk), track, "has executed nothing");
+}
+
 void warn_engine(const lane *track)
 {
    if (track->pid)

@@ -52,6 +52,10 @@ void start_engine(lane *track, triage *desk);
  * why, if it has died for no failure or has stopped making progress. */
 bool watch_engine(lane *track, triage *desk);
 
+/* For the end of a campaign, which may come before watch_engine would give up. Returns false,
+ * having said so, if the engine has run for long and executed nothing. */
+bool has_got_going(const lane *track, triage *desk);
+
 /* Asks the engine to end, if it is running, and does not wait. */
 void warn_engine(const lane *track);
 /* Ends the engine, if it is running, and keeps what it has found. */

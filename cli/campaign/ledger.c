@@ -13,8 +13,7 @@
 static const char *const PARTS[] = {LOG_PART,   HISTORY_PART,      BEFORE_PART,
                                     AFTER_PART, BEFORE_GRAPH_PART, AFTER_GRAPH_PART};
 
-static char *part_path(void *owner, const ledger *book, const filed_finding *filed,
-                       const char *part)
+char *part_path(void *owner, const ledger *book, const filed_finding *filed, const char *part)
 {
    return text_of(owner, "%s/%s.%s", book->folder, filed->finding.signature, part);
 }

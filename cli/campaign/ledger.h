@@ -44,6 +44,7 @@ void merge_finding(ledger *book, const ledger *other, const filed_finding *their
 
 char *reproducer_path(void *owner, const ledger *book, const filed_finding *filed);
 source read_reproducer(void *owner, const ledger *book, const filed_finding *filed);
+char *part_path(void *owner, const ledger *book, const filed_finding *filed, const char *part);
 /* NULL if the finding has no such part. */
 char *read_part(void *owner, const ledger *book, const filed_finding *filed, const char *part);
 /* For a shell. */

@@ -133,6 +133,13 @@ static strings replay_words(void *owner, const run_limits *limits, const gn_find
    return words;
 }
 
+/* A judge for a failure that no replay shows. */
+static trial *take_on_trust(void *owner, const source *candidate, double seconds, void *failure)
+{
+   (void)candidate, (void)seconds;
+   return gn_copy(owner, GN_KIND_DATA, failure, sizeof(trial));
+}
+
 /* Reducing it is left for when a core is free. */
 static filed_finding *file_failure(gn_context *scratch, triage *desk, const suspicion *why,
                                    const source *raw, const trial *failure, finding_status status)
@@ -146,8 +153,13 @@ static filed_finding *file_failure(gn_context *scratch, triage *desk, const susp
       .status = status,
    };
    /* With no time to reduce it, that only turns it into text. */
-   reduction_request request = {.target = why->target, .pool = desk->examiner, .deadline = now()};
+   reduction_request request = {.target = why->target,
+                                .pool = desk->examiner,
+                                .judge = status == FINDING_OPEN ? NULL : take_on_trust,
+                                .data = (void *)failure,
+                                .deadline = now()};
    reproducer first = *reduce_failure(scratch, &request, raw, failure);
+   first.finished = false;
    filed_finding *filed = file_finding(desk->book, &facts, &first);
    if (status == FINDING_OPEN)
       document_finding(desk, filed, first, failure);

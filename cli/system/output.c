@@ -122,6 +122,25 @@ json_t *json_text(const char *text)
    return string;
 }
 
+/* XML has no way to write control characters, bytes that are no UTF-8, U+FFFE or U+FFFF. */
+void print_as_markup(FILE *out, const char *text, void *owner)
+{
+   char *visible = without_controls(owner, text);
+   json_t *unicode = json_text(visible);
+   for (const char *at = json_string_value(unicode); *at; at++) {
+      if (strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0) {
+         fputc('?', out);
+         at += 2;
+      } else if (strchr("<>&\"", *at)) {
+         fprintf(out, "&#%d;", *at);
+      } else {
+         fputc(*at, out);
+      }
+   }
+   json_decref(unicode);
+   gn_free(visible);
+}
+
 void print_json(json_t *object)
 {
    if (!object)

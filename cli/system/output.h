@@ -30,5 +30,7 @@ void check_stdout(void);
 
 /* Any bytes as a JSON string: unless they are UTF-8, those beyond ASCII become question marks. */
 json_t *json_text(const char *text);
+/* Any bytes as text in HTML or XML, or in an attribute within double quotes. */
+void print_as_markup(FILE *out, const char *text, void *owner);
 /* Prints the object on one line of stdout, and releases it. */
 void print_json(json_t *object);

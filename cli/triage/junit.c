@@ -1,7 +1,5 @@
 #include "cli/triage/junit.h"
 
-#include <string.h>
-
 #include "cli/system/output.h"
 #include "fuzz/round_trip.h"
 
@@ -25,22 +23,10 @@ junit_report *open_junit(void *owner, const char *path)
    return report;
 }
 
-/* XML has no way to write control characters, bytes that are no UTF-8, U+FFFE or U+FFFF. */
 static void print_escaped(FILE *out, const char *before, const char *text, gn_context *scratch)
 {
-   json_t *unicode = json_text(without_controls(scratch, text));
    fputs(before, out);
-   for (const char *at = json_string_value(unicode); *at; at++) {
-      if (strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0) {
-         fputc('?', out);
-         at += 2;
-      } else if (strchr("<>&\"", *at)) {
-         fprintf(out, "&#%d;", *at);
-      } else {
-         fputc(*at, out);
-      }
-   }
-   json_decref(unicode);
+   print_as_markup(out, text, scratch);
 }
 
 static void print_case(FILE *out, const void *subject, gn_context *scratch)

@@ -1,6 +1,5 @@
 """The suite can fail: a campaign finds faults that are planted in a copy, and files them."""
 
-import re
 import shlex
 
 from fuzzers import AFL_MUTATOR, ENGINES, Setup
@@ -37,7 +36,8 @@ class Faults(CommandTest):
         self.assert_reproduces(fault.reproducer, expected)
         for engine in ENGINES:
             with self.subTest(engine):
-                finding, summary = self.fuzz(engine, "--runs", 100000, "--max-findings", 1)[-2:]
+                finding, *_, summary = self.fuzz(engine, "--runs", 100000, "--max-findings", 1)
+                self.assertTrue(any(found["reduced"] for found in summary["signatures"]))
                 self.assertIn(expected, finding["signature"])
                 self.assertEqual((finding["found_by"], finding["confirmed"]), (engine, True))
                 self.assertRegex(finding["file"], r"\.gnarl$")
@@ -46,21 +46,26 @@ class Faults(CommandTest):
                 self.gnarl(*arguments, program=program, status=1)
                 print(f"{name}: {engine} took {summary['executions']} executions")
 
+    def assert_carries_on_past(self, pattern):
+        """The next run finds that the reproducer still fails, and is not stopped by what is known.
+        Without the fault, a run marks it as fixed."""
+        self.write("known", f"# Being fixed\r\n{pattern}\r\n")
+        for engine in ENGINES:
+            [first, summary] = self.fuzz(engine, "--runs", 600, "--known", "known", status=0)
+            self.assertTrue(first["known"])
+            self.assertEqual((summary["findings"], summary["known"]), (0, 1))
+            self.assertGreater(summary["executions"], 540)
+            self.assertGreater(sum(found["hits"] for found in summary["signatures"]), 1)
+        [clean] = self.json("fuzz", "--target", "pipeline", "--runs", 1, "--state", "afl state")
+        self.assertEqual(clean["fixed"], len(summary["signatures"]))
+
     def test_a_leak(self):
         self.assert_each_engine_finds("structurizer-scratch-outlives-pass")
-
-        # The next run meets the finding again, and carries on past what is known.
-        passes = re.findall(r"^  ([a-z-]+)  ", self.gnarl("opt", "--help").stdout, re.MULTILINE)
-        signatures = [f"{step}.scratch.under-shader" for step in passes]
-        self.write("known", "# Being fixed\r\n" + "\r\n".join(signatures))
-        for engine in ENGINES:
-            first, *_, summary = self.fuzz(engine, "--runs", 1000, "--known", "known", status=0)
-            self.assertTrue(first["known"])
-            self.assertEqual(summary["findings"], 0)
-            self.assertGreater(summary["executions"], 900)
+        self.assert_carries_on_past("*.scratch.under-shader")
 
     def test_a_use_after_free_in_a_pool(self):
         self.assert_each_engine_finds("table-entry-held-across-insert")
+        self.assert_carries_on_past("*.use-after-poison.*")
 
     def test_a_wrong_result(self):
         self.assert_each_engine_finds("select-condition-lane")

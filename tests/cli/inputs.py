@@ -8,7 +8,8 @@ import subprocess
 
 from support import DIAMOND, GNARL, TWO_ENTRY_LOOP, CommandTest, chain, main, wait_until
 
-COMMANDS = ["fuzz", "replay", "gen", "opt", "compile", "disasm", "sim", "export", "merge"]
+COMMANDS = ["fuzz", "replay", "gen", "opt", "compile", "disasm", "sim", "export", "merge",
+            "report"]
 DIGEST = "0123456789" * 4
 
 
