@@ -61,7 +61,7 @@ static void output_variables(gn_editor *editor)
          gn_emit_output(editor, last);
       last = sums[i] ? sums[i] : last;
    }
-   if (function->result.bits && gn_chance(&editor->random, 85)) {
+   if (function->result.bits && gn_chance(&editor->random, 80)) {
       gn_value result = last ? gn_emit_use(editor, last, function->result)
                              : gn_emit_expression(editor, function->result);
       gn_emit(editor, GN_OP_RESULT, function->result, result, NULL);

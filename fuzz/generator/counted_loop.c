@@ -6,7 +6,7 @@ enum {
    MANY_TRIPS = 20,
    MOST_TRIPS = 300, /* more than a byte counts */
    TRIPS_PER_FUEL = 20,
-   MISS_PERCENT = 30, /* of idle loops that test for equality */
+   MISS_PERCENT = 50, /* of idle loops that test for equality */
    CALL_PERCENT = 5,
 };
 

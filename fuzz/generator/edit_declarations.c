@@ -62,8 +62,9 @@ void gn_add_array(gn_editor *editor)
       gn_move_anywhere(editor);
       gn_complete(editor, gn_emit_access(editor, ops[1], array.type, number, NULL));
    }
+   /* An early read shows what it starts as, and what the last trip or call has left. */
    if (gn_chance(random, 90)) {
-      gn_move_late(editor);
+      (gn_chance(random, 35) ? gn_move_to_start : gn_move_late)(editor);
       gn_emit_sink(editor, gn_emit_access(editor, ops[0], array.type, number, NULL));
    }
 }
@@ -134,6 +135,11 @@ static void make_callee(gn_editor *editor)
       gn_add_array(editor);
    if (editor->style.lockstep && gn_chance(random, 30))
       gn_add_cooperation(editor);
+   /* A result that a later one replaces, or that only some calls give. */
+   if (callee->result.bits && blocks > 1 && gn_chance(random, 40)) {
+      gn_move_anywhere(editor);
+      gn_complete(editor, gn_emit(editor, GN_OP_RESULT, callee->result, NULL, NULL));
+   }
    gn_end_body(editor);
 }
 
@@ -143,7 +149,7 @@ void gn_add_function(gn_editor *editor)
    uint32_t number = editor->sketch->functions.count;
    make_callee(editor);
    editor->function = caller;
-   for (uint32_t left = 1 + gn_chance(&editor->random, 30); left; left--) {
+   for (uint32_t left = 1 + gn_chance(&editor->random, 40); left; left--) {
       gn_move_anywhere(editor);
       gn_complete(editor, gn_emit_access(editor, GN_OP_CALL, GN_WORD, number, NULL));
    }

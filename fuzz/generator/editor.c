@@ -41,6 +41,12 @@ void gn_move_to_end(gn_editor *editor, gn_sketch_block *block)
    editor->position = block->instrs.count - gn_has_condition(block);
 }
 
+void gn_move_to_start(gn_editor *editor)
+{
+   editor->block = editor->function->blocks.items[0];
+   editor->position = 0;
+}
+
 static void move_to_rank_from(gn_editor *editor, uint32_t first)
 {
    const gn_dominance *dominance = editor->function->dominance;

@@ -49,6 +49,8 @@ gn_bytes gn_editor_finish(gn_editor *editor, void *owner);
 
 /* Moves the cursor to the end of a block, ahead of its branch or switch. */
 void gn_move_to_end(gn_editor *editor, gn_sketch_block *block);
+/* To the top of the entry. */
+void gn_move_to_start(gn_editor *editor);
 /* These need a flow that was settled, at most some added blocks ago. */
 void gn_move_anywhere(gn_editor *editor);
 void gn_move_late(gn_editor *editor);
