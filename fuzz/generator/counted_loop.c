@@ -65,9 +65,8 @@ static count choose_count(gn_editor *editor, uint32_t least_trips, bool is_idle)
    plan.step = gn_chance(random, 70) ? 1 : gn_between(random, 2, 3);
    plan.misses =
       is_idle && gn_op_is(plan.comparison, GN_COMMUTES) && gn_chance(random, MISS_PERCENT);
-   plan.limit_moves = gn_chance(random, plan.misses                              ? 40
-                                        : gn_op_is(plan.comparison, GN_COMMUTES) ? 0
-                                                                                 : 12);
+   plan.limit_moves = gn_op_is(plan.comparison, GN_COMMUTES) ? plan.misses && gn_chance(random, 40)
+                                                             : gn_chance(random, 12);
    /* An endless loop must soon be seen to repeat. */
    if (plan.misses && plan.limit_moves)
       plan.type.bits = 8;

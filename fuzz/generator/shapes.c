@@ -65,10 +65,10 @@ static void sprinkle(gn_editor *editor, unsigned percent, gn_edit *edit)
 static void make_skeleton(gn_editor *editor, uint32_t count)
 {
    uint32_t family = gn_below(&editor->random, 100);
-   if (family < 40) {
+   if (family < 36) {
       gn_make_structured_shape(editor, count);
       editor->function->outline = NULL;
-   } else if (family < 80) {
+   } else if (family < 72) {
       make_dag(editor, count);
       sprinkle(editor, 60, gn_add_loop);
    } else {

@@ -1,6 +1,6 @@
 /* Brent's method: the state is remembered whenever the fuel used is a power of two, and compared
- * when the thread next comes to the same block. Only a few returns are compared each time, so the
- * whole state is read a logarithmic number of times.
+ * when the thread next comes to the same block with the same phis. Only a few such returns are
+ * compared each time, so the whole state is read a logarithmic number of times.
  *
  * The landmark is forgotten at a barrier, so no other thread has run in between.
  */
@@ -43,15 +43,25 @@ static uint64_t digest_of(const machine *m)
    return digest;
 }
 
+static uint64_t digest_of_phis(const frame *f)
+{
+   uint64_t digest = 0;
+
+   gn_foreach_phi(phi, f->block)
+      digest = add_values(digest, &f->values[phi->index], 1);
+   return digest;
+}
+
 bool gn_interpret_repeats(machine *m)
 {
    const gn_block *block = m->thread->top->block;
    uint64_t used = m->execution->fuel_used;
 
-   if (block == m->landmark.block && m->landmark.returns++ < RETURNS_COMPARED &&
-       digest_of(m) == m->landmark.digest)
+   if (block == m->landmark.block && digest_of_phis(m->thread->top) == m->landmark.phis &&
+       m->landmark.returns++ < RETURNS_COMPARED && digest_of(m) == m->landmark.digest)
       return true;
    if ((used & (used - 1)) == 0)
-      m->landmark = (landmark){block, digest_of(m), 0};
+      m->landmark =
+         (landmark){.block = block, .phis = digest_of_phis(m->thread->top), .digest = digest_of(m)};
    return false;
 }

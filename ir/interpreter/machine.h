@@ -31,7 +31,7 @@ typedef struct {
 /* A state that the thread has been in. */
 typedef struct {
    const gn_block *block; /* NULL if there is none */
-   uint64_t digest;
+   uint64_t phis, digest;
    uint32_t returns; /* to the block since */
 } landmark;
 

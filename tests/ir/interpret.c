@@ -26,6 +26,16 @@ static void a_run_stops_for_fuel_and_at_a_buffers_end(void **state)
    assert_int_equal(run(*state, loop, (uint32_t[]){1, 1}, 2)->outcome, GN_OUT_OF_BOUNDS);
 }
 
+static void a_cycle_of_many_trips_is_noticed(void **state)
+{
+   const gn_shader *shader = shader_from(
+      *state, "shader s\nbuffers 0\nfunction main {\nb0:\n %one = const i8 1\n jump b1\n"
+              "b1:\n %n = phi i8 b0: %one, b1: %next\n %next = iadd i8 %n, %one\n"
+              " jump b1\n}");
+   assert_true(gn_interpret_as(*state, shader, &(gn_memory){0}, 1000, GN_NOTICE_CYCLES)->repeats);
+   assert_false(gn_interpret_as(*state, shader, &(gn_memory){0}, 250, GN_NOTICE_CYCLES)->repeats);
+}
+
 static void phis_take_their_values_at_once(void **state)
 {
    gn_execution *execution = run(*state,
@@ -68,6 +78,7 @@ int main(void)
    const struct CMUnitTest tests[] = {
       heap_test(the_standard_body_hashes_the_path),
       heap_test(a_run_stops_for_fuel_and_at_a_buffers_end),
+      heap_test(a_cycle_of_many_trips_is_noticed),
       heap_test(phis_take_their_values_at_once),
       heap_test(undef_is_harmless_until_it_is_used),
       cmocka_unit_test(operations_are_defined_at_their_edges),
