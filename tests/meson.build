@@ -100,7 +100,7 @@ test('fuzz/shaders', shaders, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'T
 # From replay on they need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
 foreach name : ['structurized_c', 'packages', 'inputs', 'commands', 'replay', 'fuzz', 'engines',
-                'stored', 'triage', 'check', 'install', 'tutorial', 'services']
+                'stored', 'check', 'install', 'tutorial', 'services']
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach
@@ -109,7 +109,7 @@ endforeach
 planted = executable('planted', 'fuzz/planted.c', link_with: test_support,
                      dependencies: [gnarl_dep, cmocka])
 if meson.project_build_root() == meson.project_source_root() / 'build'
-  foreach name : ['cli/faults', 'cli/measuring', 'cli/mutating', 'fuzz/planted']
+  foreach name : ['cli/faults', 'cli/measuring', 'cli/mutating', 'cli/triage', 'fuzz/planted']
     test(name, python, args: ['-B', files(name + '.py')], depends: [programs, planted],
          env: {'GNARL': gnarl.full_path(),
                'PYTHONPATH': meson.project_source_root() / 'bench/faults'},

@@ -260,12 +260,13 @@ static void search_patiently(reduction *work, double seconds_to_fail)
    bool slow = breaks_limit(&work->best->finding);
    work->seconds =
       slow ? request->ample_seconds : PATIENCE * fmax(request->ample_seconds, seconds_to_fail);
-   for (;; work->seconds *= PATIENCE) {
+   for (;;) {
       work->seconds = fmin(work->seconds, request->seconds);
       work->trusts = slow && work->seconds < request->seconds;
       attempt(work, search);
       if (!work->trusts || !work->trusted || confirm_trusted(work) || work->stopped)
          return;
+      work->seconds *= PATIENCE;
    }
 }
 

@@ -1,14 +1,11 @@
 """What gnarl replay says of a failure, and gnarl reduce, in a worker with three planted faults."""
 
 import json
-import sys
 from contextlib import ExitStack
 from xml.etree import ElementTree
 
+import scratch
 from support import DIAMOND, SOURCE, CommandTest, main
-
-sys.path.append(str(SOURCE / "bench/faults"))
-import scratch  # noqa: E402
 
 # At the start of gn_run_pass: dce hangs at an `iabs`, changes the width of a `clz`, and frees the
 # operand of a `not`.
