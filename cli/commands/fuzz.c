@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -56,9 +57,16 @@ static void read_known(gn_context *scratch, void *data)
    fuzz_options *options = data;
    contents file = read_file(scratch, options->known_file);
    gn_lexer lexer = gn_lexer_start(scratch, file.bytes, file.size);
-   for (; !gn_lex_at_end(&lexer); gn_lex_end_line(&lexer))
+   for (; !gn_lex_at_end(&lexer); gn_lex_end_line(&lexer)) {
+      gn_lexer start = lexer;
+      gn_token line = gn_lex_rest_of_line(&lexer);
+      for (size_t i = 0; i < line.length; i++) {
+         if (!isalnum((unsigned char)line.text[i]) && !memchr("_.-*", line.text[i], 4))
+            gn_lex_expected(&start, "one signature, alone on its line");
+      }
       gn_push(options->context, &options->plan.known,
-              gn_lex_string(&lexer, options->context, "a signature"));
+              gn_copy_string(options->context, GN_KIND_STRING, line.text, line.length));
+   }
 }
 
 static void add_known(fuzz_options *options, const char *path)

@@ -126,6 +126,10 @@ class Fuzz(CommandTest):
         sizes = {path.stat().st_size for path in self.folder.glob("big/corpus/formats/*")}
         self.assertLessEqual({101, 200_001}, sizes)
 
+    def test_a_line_of_the_known_file_holds_one_signature(self):
+        self.write("known", "\ufeff\t*.Scratch.*  # being fixed\r\n\r\na.b c.d\r\n")
+        self.assert_refused("known:3:1: expected one signature", "fuzz", "--known", "known")
+
     def test_a_folder_of_other_files_is_not_taken_for_state(self):
         self.write("mine/work/thesis", "")
         self.assert_refused("holds other files", "fuzz", "--state", "mine", "--runs", 1)
