@@ -42,6 +42,11 @@ typedef struct {
 
 typedef struct {
    gn_raw_input *input;
+   bool backwards;
+} round_of_calls;
+
+typedef struct {
+   gn_raw_input *input;
    modelled nodes[NODES];
 } model;
 
@@ -159,18 +164,19 @@ static void make_call(model *m, const uint8_t call[CALL_BYTES])
 
 static void make_calls(gn_context *scratch, void *data)
 {
-   gn_raw_input *input = data;
+   const round_of_calls *round = data;
+   gn_raw_input *input = round->input;
    model m = {input, {[ROOT] = {.bytes = (uint8_t *)scratch}}};
    size_t count = GN_MIN((input->size - 1) / CALL_BYTES, MAX_CALLS);
 
    for (size_t i = 0; i < count; i++) {
       input->accepted = (uint32_t)i + 1;
-      make_call(&m, input->bytes + 1 + i * CALL_BYTES);
+      make_call(&m, input->bytes + 1 + (round->backwards ? count - 1 - i : i) * CALL_BYTES);
       compare(&m);
    }
 }
 
-/* The second round meets pools that have been used. */
+/* The second round meets pools that have been used, and asks them for other sizes. */
 static void take_bytes(gn_context *scratch, void *data)
 {
    gn_raw_input *input = data;
@@ -183,7 +189,7 @@ static void take_bytes(gn_context *scratch, void *data)
       gn_fail(scratch, GN_OUT_OF_MEMORY, "out of memory");
    bool agrees = true;
    for (unsigned round = 0; agrees && round < 2; round++, gn_heap_reset(heap))
-      agrees = gn_try(heap, make_calls, input, &error);
+      agrees = gn_try(heap, make_calls, &(round_of_calls){input, round == 1}, &error);
    gn_heap_destroy(heap);
    if (!agrees)
       gn_raise(scratch, &error);
