@@ -156,6 +156,7 @@ static void check_executions(runner *run, const turn *t, bool is_new)
    if (program) {
       run->verdict.shape.spills = GN_MAX(run->verdict.shape.spills, program->spill_count);
       gn_check_code(code);
+      gn_check_register_limit(program, t->step.option);
       run->verdict.skipped_allocation |= !gn_check_allocation(code, t->product.intent, t->scratch);
    }
    gn_foreach(reference, &run->references) {

@@ -2,7 +2,9 @@
 #include "fuzz/generator/editor.h"
 
 enum {
-   MAX_STRANDED_BLOCKS = 3
+   MAX_STRANDED_BLOCKS = 3,
+   WRAPPER_BLOCKS = 2,
+   WRAPPER_PERCENT = 15,
 };
 
 typedef enum {
@@ -125,6 +127,20 @@ static void plan_marks(planner *plan)
    put(plan, GN_MARK_RETURN);
 }
 
+/* Inside two loops that never repeat: one holds the entry, and only a return leaves the other. */
+static void plan_wrapped_marks(planner *plan)
+{
+   plan->blocks_left--;
+   put(plan, GN_MARK_LOOP);
+   put_loop_test(plan);
+   put(plan, GN_MARK_LOOP);
+   plan_marks(plan);
+   put(plan, GN_MARK_END_LOOP);
+   put(plan, GN_MARK_END_LOOP);
+   put(plan, GN_MARK_BLOCK);
+   put(plan, GN_MARK_RETURN);
+}
+
 void gn_make_structured_shape(gn_editor *editor, uint32_t block_count)
 {
    gn_sketch_function *function = editor->function;
@@ -132,7 +148,8 @@ void gn_make_structured_shape(gn_editor *editor, uint32_t block_count)
                    .function = function,
                    .block_count = block_count,
                    .blocks_left = block_count};
-   plan_marks(&plan);
+   bool wraps = block_count > WRAPPER_BLOCKS && gn_chance(plan.random, WRAPPER_PERCENT);
+   (wraps ? plan_wrapped_marks : plan_marks)(&plan);
    function->outline = gn_outline_create(function, plan.marks.items, plan.marks.count);
 
    gn_outline_fault fault;

@@ -110,6 +110,13 @@ void gn_check_promise(const gn_pass *pass, const gn_shader *shader, gn_context *
    }
 }
 
+void gn_check_register_limit(const gn_program *program, uint32_t limit)
+{
+   if (limit && program->work_registers > GN_MAX(limit, GN_MOST_FILL_REGISTERS))
+      gn_fail_rule(program, "promise/register-limit",
+                   "the code has %u registers, for a limit of %u", program->work_registers, limit);
+}
+
 void gn_check_no_change(const char *changed_part, gn_context *scratch)
 {
    if (changed_part)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fuzz/oracles/independence.h"
+#include "fuzz/oracles/promises.h"
 #include "fuzz/round_trip.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
@@ -341,6 +342,23 @@ static void a_pass_that_does_nothing_breaks_its_promise(void **state)
    assert_found(*state, "loop-closed-ssa", program, NULL, "promise/open-loop", "main");
 }
 
+static void hold_to_four_registers(gn_context *scratch, void *program)
+{
+   (void)scratch;
+   gn_check_register_limit(program, 4);
+}
+
+static void code_must_keep_to_its_register_limit(void **state)
+{
+   gn_program *program = gn_new(*state, gn_program);
+
+   program->work_registers = 4;
+   must_succeed(*state, hold_to_four_registers, program);
+   program->work_registers++;
+   assert_string_equal(must_fail(*state, hold_to_four_registers, program).rule,
+                       "promise/register-limit");
+}
+
 static void every_allocation_of_every_step_may_fail(void **state)
 {
    gn_case *fuzz_case = case_with(*state, "", WHOLE);
@@ -415,6 +433,7 @@ int main(void)
    const struct CMUnitTest tests[] = {
       heap_test(each_oracle_fires),
       heap_test(a_pass_that_does_nothing_breaks_its_promise),
+      heap_test(code_must_keep_to_its_register_limit),
       heap_test(every_allocation_of_every_step_may_fail),
       heap_test(settings_and_uniforms_survive_printing),
       heap_test(inexact_rules_may_change_only_what_is_rounded),
