@@ -63,7 +63,7 @@ static gn_value emit_chosen(gn_editor *editor, choice *c, gn_value *chosen)
       return gn_emit_twin(editor, *chosen);
    if (gn_chance(random, 15))
       return gn_emit_leaf(editor, c->type);
-   *chosen = gn_chance(random, 35) ? gn_emit_shuffle(editor, c->source, c->type)
+   *chosen = gn_chance(random, 45) ? gn_emit_shuffle(editor, c->source, c->type)
                                    : gn_emit_use(editor, c->source, c->type);
    return *chosen;
 }
@@ -85,7 +85,7 @@ void gn_insert_choice(gn_editor *editor, uint32_t blocks)
 {
    gn_random *random = &editor->random;
    choice c = {.type = gn_random_type(editor, GN_WIDTHS_ALL)};
-   c.twin_percent = editor->style.twins ? 80 : 25;
+   c.twin_percent = editor->style.twins ? 80 : 45;
    c.source = gn_emit_unknown(editor, c.type, editor->style.floats);
    c.count = gn_chance(random, 8) ? 0 : 1 + gn_chance(random, 25);
    c.first = editor->function->registers.count;

@@ -184,6 +184,9 @@ static void enlarge(gn_editor *editor, const enlargement *way)
 {
    gn_case *settings = editor->draft->settings;
    gn_schedule *schedule = &settings->schedule;
+   gn_info *info = &editor->sketch->info;
+   for (unsigned axis = 0; axis < GN_AXES; axis++)
+      info->threads[axis] = info->groups[axis] = 1;
    settings->inputs.count = 1;
    gn_schedule_remove(schedule, GN_STEP_FUEL);
    /* It gives every block code of its own, and takes ten times as long. */
@@ -196,7 +199,7 @@ static void enlarge(gn_editor *editor, const enlargement *way)
 
 static bool maybe_enlarge(gn_editor *editor)
 {
-   for (size_t i = 0; i < GN_COUNT_OF(enlargements) && !gn_has_threads(editor); i++) {
+   for (size_t i = 0; i < GN_COUNT_OF(enlargements); i++) {
       if (gn_below(&editor->random, enlargements[i].one_in) == 0) {
          enlarge(editor, &enlargements[i]);
          return true;
