@@ -158,9 +158,9 @@ static void a_specimen_keeps_its_size_and_varies(void **state)
          if (mutant->shader->main->index_count < size / 2 || same_bytes(parent, child))
             continue;
          kept++;
-         parent = child;
-         if (i == 0)
+         if (parent.items == specimen.items)
             compared += must_pass(*state, mutant, &gn_target_pipeline).executions_checked > 0;
+         parent = child;
       }
    }
    assert_true(kept >= LINES * GENERATIONS / 2);
