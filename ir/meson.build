@@ -38,6 +38,7 @@ ir_sources = files(
   'clone.c',
   'clone_region.c',
   'evaluate.c',
+  'expand.c',
   'formats/cfg.c',
   'formats/export.c',
   'formats/export_c.c',

@@ -39,6 +39,7 @@ static mir_code *selected_code(compilation *c, gn_context *stage)
    if (shader->main->register_count)
       gn_run_pass(&gn_pass_to_ssa, shader, scratch);
    c->storage = gn_give(c->work, gn_mir_expand_storage(shader->main, scratch));
+   gn_expand_operations(shader->main, gn_mir_is_native);
    gn_mir_expand_wide(shader->main, scratch);
    gn_mir_simplify(shader->main, true, scratch);
    /* The algebraic rules would bring narrow operations back. */

@@ -115,28 +115,6 @@ static pair count_zeros(gn_builder *b, pair x)
    return (pair){count, gn_build_const(b, count->type, 0)};
 }
 
-/* A sum overflows if its sign differs from that of both its terms. */
-static pair saturate_signed(gn_builder *b, gn_op op, pair x, pair y)
-{
-   pair result = op == GN_OP_IADD_SAT ? add(b, x, y) : subtract(b, x, y);
-   gn_instr *first = mir_build(b, GN_OP_XOR, x.high, result.high);
-   gn_instr *second = mir_build(b, GN_OP_XOR, y.high, op == GN_OP_IADD_SAT ? result.high : x.high);
-   gn_instr *overflows = is_negative(b, mir_build(b, GN_OP_AND, first, second));
-   gn_instr *sign = mir_build_with(b, GN_OP_ISHR, x.high, 31);
-   gn_instr *low = mir_build(b, GN_OP_NOT, sign, NULL);
-
-   return choose(b, overflows, (pair){low, mir_build_with(b, GN_OP_XOR, sign, INT32_MAX)}, result);
-}
-
-static pair saturate_unsigned(gn_builder *b, gn_op op, pair x, pair y)
-{
-   bool adds = op == GN_OP_UADD_SAT;
-   pair result = adds ? add(b, x, y) : subtract(b, x, y);
-   gn_instr *wraps = compare(b, GN_OP_ULT, adds ? result : x, y);
-
-   return choose(b, wraps, twice(b, x.low->type, adds ? UINT32_MAX : 0), result);
-}
-
 static pair extend(gn_builder *b, const gn_instr *instr, pair x)
 {
    if (instr->type.bits < 64)
@@ -242,10 +220,6 @@ static pair compute(gn_builder *b, const gn_instr *instr, const pair *operands)
    case GN_OP_ISHR:
    case GN_OP_USHR: return shift(b, op, x, y.low);
    case GN_OP_CLZ: return count_zeros(b, x);
-   case GN_OP_IADD_SAT:
-   case GN_OP_ISUB_SAT: return saturate_signed(b, op, x, y);
-   case GN_OP_UADD_SAT:
-   case GN_OP_USUB_SAT: return saturate_unsigned(b, op, x, y);
    case GN_OP_ZEXT:
    case GN_OP_SEXT: return extend(b, instr, x);
    case GN_OP_IEQ:

@@ -8,6 +8,7 @@
 
 #include "backend/compile/mir.h"
 #include "ir/builder.h"
+#include "ir/expand.h"
 
 /* Beyond the shader's buffers and GN_MAILBOX. In the first two, even a narrow lane is a word. */
 enum {
@@ -24,6 +25,8 @@ typedef struct {
 /* Leaves `load`, `store` and `atomic` as the only accesses, for variables, registers, uniforms and
  * `print` alike, and initializes the variables. The result owns its list. */
 mir_storage *gn_mir_expand_storage(gn_function *function, gn_context *scratch);
+/* For gn_expand_operations: whether selection has a rule for it, and it is not of 64 bits. */
+gn_native_test gn_mir_is_native;
 /* Replaces each value of 64 bits with two of 32. */
 void gn_mir_expand_wide(gn_function *function, gn_context *scratch);
 /* Folds constants, moves and phis of one value, puts constants second, and shares equal work. */

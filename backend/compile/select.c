@@ -75,6 +75,11 @@ static const rule rules[GN_OP_COUNT] = {
    [GN_OP_FLE] = {.opcode = GN_ALU_FLE},
 };
 
+bool gn_mir_is_native(const gn_instr *instr)
+{
+   return rules[instr->op].opcode && instr->type.bits < 64 && gn_operand(instr, 0)->type.bits < 64;
+}
+
 static rule rule_for(const gn_instr *instr)
 {
    rule chosen = rules[instr->op];

@@ -4,6 +4,7 @@
 #include <strings.h>
 #include <xxhash.h>
 
+#include "ir/clone.h"
 #include "ir/formats/harness.h"
 #include "ir/formats/identifier.h"
 #include "ir/memory/map.h"
@@ -81,6 +82,18 @@ static bool needs_support(const gn_shader *shader)
    return shader->function_count > 1;
 }
 
+/* The shader itself, or else a copy with only the operations that the format has. */
+static const gn_shader *expanded(const gn_export_format *format, const gn_shader *shader,
+                                 gn_context *scratch)
+{
+   if (!format->is_native || !gn_needs_expansion(shader, format->is_native))
+      return shader;
+   gn_shader *copy = gn_clone_shader(scratch, shader, scratch);
+   gn_foreach_function(function, copy)
+      gn_expand_operations(function, format->is_native);
+   return copy;
+}
+
 const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context *scratch)
 {
    const gn_export_format *format = exporter->format;
@@ -90,13 +103,15 @@ const char *gn_export(gn_exporter *exporter, const gn_shader *shader, gn_context
    if (format->one_program && exporter->has_program)
       gn_fail(scratch, GN_OVER_LIMIT, "a file of the format '%s' can hold only one program",
               format->name);
+
+   gn_context *working = gn_context_create(scratch);
+   shader = expanded(format, shader, working);
    if (format->support && !exporter->has_support && needs_support(shader)) {
       fputs(format->support, exporter->out);
       exporter->has_support = true;
    }
 
    const char *symbol = take_symbol(exporter, shader->info->name);
-   gn_context *working = gn_context_create(scratch);
    format->write(exporter->out, shader, symbol, working);
    gn_free(working);
    exporter->has_program = true;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "ir/ir.h"
+#include "ir/expand.h"
 
 /* The memory behind one of an exported function's pointers. */
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
    const char *support;
    const gn_harness *harness;    /* NULL if a file cannot be a whole program */
    bool one_thread, one_program; /* it cannot express more */
+   gn_native_test *is_native;    /* NULL if it can write every operation */
    /* `symbol` is an identifier that is safe in every format, and unique in the file. */
    void (*write)(FILE *out, const gn_shader *shader, const char *symbol, gn_context *scratch);
 } gn_export_format;

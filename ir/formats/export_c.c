@@ -306,6 +306,11 @@ static void write_c(FILE *out, const gn_shader *shader, const char *symbol, gn_c
       write_function(&c, number);
 }
 
+static bool is_native(const gn_instr *instr)
+{
+   return operations[instr->op] != NULL;
+}
+
 const gn_export_format gn_export_c = {
    .name = "c",
    .summary = "A C function for each program",
@@ -314,5 +319,6 @@ const gn_export_format gn_export_c = {
    .support = support,
    .harness = &gn_harness_c,
    .one_thread = true,
+   .is_native = is_native,
    .write = write_c,
 };

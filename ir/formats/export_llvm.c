@@ -205,6 +205,11 @@ static void write_llvm(FILE *out, const gn_shader *shader, const char *symbol, g
    }
 }
 
+static bool is_native(const gn_instr *instr)
+{
+   return operations[instr->op] != NULL;
+}
+
 const gn_export_format gn_export_llvm = {
    .name = "llvm",
    .summary = "An LLVM IR function for each program",
@@ -218,5 +223,6 @@ const gn_export_format gn_export_llvm = {
    .support = CONVERSIONS("16", "half", "u0x7e00") CONVERSIONS("32", "float", "u0x7fc00000"),
    .harness = &gn_harness_llvm,
    .one_thread = true,
+   .is_native = is_native,
    .write = write_llvm,
 };

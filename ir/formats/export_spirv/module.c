@@ -115,5 +115,6 @@ const gn_export_format gn_export_spirv = {
    .extension = "spv",
    .preamble = "",
    .one_program = true,
+   .is_native = gn_spirv_is_native,
    .write = write_module,
 };

@@ -57,6 +57,11 @@ static const struct {
    [GN_OP_FCOSPI] = {.vulkan = GLSLstd450Cos, OpenCLstd_Cos},
 };
 
+bool gn_spirv_is_native(const gn_instr *instr)
+{
+   return instructions[instr->op].core || instructions[instr->op].vulkan;
+}
+
 uint32_t gn_spirv_apply(spirv_writer *w, gn_op op, gn_type type, uint32_t a, uint32_t b, uint32_t c)
 {
    gn_type result = gn_slot_type(gn_ops[op].result, type);
@@ -162,19 +167,6 @@ static uint32_t count_leading_zeros(spirv_writer *w, gn_type type, uint32_t a)
                          of_high);
 }
 
-/* The sum is below `a` just if `b` is negative, unless it overflows; and a difference likewise. */
-static uint32_t saturate_signed(spirv_writer *w, gn_op op, gn_type type, uint32_t a, uint32_t b)
-{
-   uint32_t result = gn_spirv_apply(w, op, type, a, b, 0);
-   uint32_t negative = gn_spirv_with(w, GN_OP_ILT, type, b, 0);
-   uint32_t moved = op == GN_OP_IADD ? gn_spirv_apply(w, GN_OP_ILT, type, result, a, 0)
-                                     : gn_spirv_apply(w, GN_OP_ILT, type, a, result, 0);
-   uint32_t overflows = gn_spirv_apply(w, GN_OP_XOR, (gn_type){1, type.lanes}, negative, moved, 0);
-   uint32_t sign = gn_spirv_with(w, GN_OP_USHR, type, a, type.bits - 1);
-   uint32_t limit = gn_spirv_with(w, GN_OP_IADD, type, sign, gn_lane_mask(type.bits - 1));
-   return gn_spirv_apply(w, GN_OP_SELECT, type, overflows, limit, result);
-}
-
 static uint32_t multiply_high(spirv_writer *w, bool is_signed, gn_type type, uint32_t a, uint32_t b)
 {
    gn_type wide = {2 * type.bits, type.lanes};
@@ -203,15 +195,6 @@ static uint32_t on_integers(spirv_writer *w, const gn_instr *instr, gn_type sour
       return gn_spirv_apply(w, op, source, a,
                             gn_spirv_with(w, GN_OP_AND, source, b, source.bits - 1), 0);
    case GN_OP_CLZ: return count_leading_zeros(w, source, a);
-   case GN_OP_IADD_SAT: return saturate_signed(w, GN_OP_IADD, source, a, b);
-   case GN_OP_ISUB_SAT: return saturate_signed(w, GN_OP_ISUB, source, a, b);
-   case GN_OP_UADD_SAT:
-      b =
-         gn_spirv_apply(w, GN_OP_UMIN, source, b, gn_spirv_apply(w, GN_OP_NOT, source, a, 0, 0), 0);
-      return gn_spirv_apply(w, GN_OP_IADD, source, a, b, 0);
-   case GN_OP_USUB_SAT:
-      return gn_spirv_apply(w, GN_OP_ISUB, source, a,
-                            gn_spirv_apply(w, GN_OP_UMIN, source, a, b, 0), 0);
    case GN_OP_IMUL_HIGH:
    case GN_OP_UMUL_HIGH: return multiply_high(w, op == GN_OP_IMUL_HIGH, source, a, b);
    case GN_OP_ALL_EQUAL:

@@ -91,6 +91,8 @@ uint32_t gn_spirv_apply(spirv_writer *w, gn_op op, gn_type type, uint32_t a, uin
 /* The same with a number as the second operand. */
 uint32_t gn_spirv_with(spirv_writer *w, gn_op op, gn_type type, uint32_t a, uint64_t b);
 uint32_t gn_spirv_alu(spirv_writer *w, const gn_instr *instr);
+/* For gn_expand_operations: whether it is one instruction. */
+bool gn_spirv_is_native(const gn_instr *instr);
 
 /* ---- floats.c ---- */
 
