@@ -9,22 +9,16 @@
 #include "bench/workload.h"
 #include "fuzz/inputs.h"
 #include "fuzz/oracles/balance.h"
-#include "fuzz/oracles/budget.h"
-#include "fuzz/oracles/census.h"
-#include "fuzz/oracles/determinism.h"
 #include "fuzz/oracles/dominance.h"
 #include "fuzz/oracles/edge_proof.h"
-#include "fuzz/oracles/exactness.h"
 #include "fuzz/oracles/independence.h"
 #include "fuzz/oracles/inexact.h"
 #include "fuzz/oracles/liveness.h"
 #include "fuzz/oracles/loops.h"
+#include "fuzz/oracles/oracle.h"
 #include "fuzz/oracles/ownership.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
-#include "fuzz/oracles/starvation.h"
-#include "fuzz/oracles/transparency.h"
-#include "fuzz/oracles/usage.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
@@ -118,7 +112,6 @@ static void time_ownership(const gn_subject *subject, uint32_t size, gn_context 
    TIME("oracle scratch", gn_check_scratch(shader, inventory));
    TIME("oracle ownership audits", gn_audit_owner_kinds(inventory),
         gn_audit_links(shader, inventory, inventory));
-   TIME("oracle census", gn_check_census(shader, inventory, scratch));
    TIME("oracle budget", budget = gn_open_budget(shader, inventory->bytes, scratch),
         gn_close_budget(&budget, scratch));
 }
@@ -133,15 +126,51 @@ static void time_form(gn_shader *shader, uint32_t size, gn_context *scratch)
    TIME_UNLESS_CAPPED("oracle liveness", gn_check_liveness(shader->main, scratch));
 }
 
+/* Both parts of an oracle of the table, around a pass that it has something to say about. */
+static void time_around(const char *name, const gn_oracle *oracle, const gn_pass *pass,
+                        const gn_shader *shader, gn_context *outer)
+{
+   gn_context *scratch = gn_context_create(outer);
+   gn_subject subject = gn_subject_create(scratch, shader);
+   gn_turn turn = {
+      .step = gn_pass_step(pass),
+      .pass = pass,
+      .failure = &(gn_step){GN_STEP_FAIL_ONCE, 0},
+      .thorough = true,
+      .groups = GN_ALL_ORACLES,
+      .subject = &subject,
+      .scratch = scratch,
+   };
+   double elapsed = -nanoseconds();
+   void *prepared = oracle->prepare ? oracle->prepare(&turn) : NULL;
+   elapsed += nanoseconds();
+
+   turn.product = gn_take_step(&subject, turn.step, scratch);
+   turn.after = gn_portray(subject.shader, scratch);
+   turn.inventory = gn_take_inventory(scratch, subject.shader);
+   elapsed -= nanoseconds();
+   oracle->check(&turn, prepared);
+   printf("%s\t%.2f\n", name, (elapsed + nanoseconds()) / count_instructions(shader));
+   gn_free(scratch);
+}
+
 static void time_comparisons(const gn_shader *shader, uint32_t size, gn_context *scratch)
 {
-   gn_step step = gn_pass_step(&gn_pass_sweep), failure = {GN_STEP_FAIL_ONCE, 0};
-   gn_subject twin = gn_subject_create(scratch, shader);
-   TIME("oracle independence", gn_check_independence(shader, twin.shader, scratch));
-   TIME("oracle transparency",
-        gn_check_transparency(gn_portrait(scratch, shader, step), shader, step, scratch));
-   TIME("oracle determinism", gn_check_determinism(twin, step, shader, &(gn_product){0}, scratch));
-   TIME("oracle allocation failure", gn_check_starvation(shader, step, failure, 1, scratch));
+   gn_shader *copy = gn_clone_shader(scratch, shader, scratch);
+   TIME("oracle independence", gn_check_independence(shader, copy, scratch));
+   TIME("oracle transparency", gn_portray(shader, scratch));
+   time_around("oracle census", &gn_oracle_census, &gn_pass_sweep, shader, scratch);
+   time_around("oracle determinism", &gn_oracle_determinism, &gn_pass_sweep, shader, scratch);
+   time_around("oracle allocation failure", &gn_oracle_starvation, &gn_pass_sweep, shader, scratch);
+   time_around("oracle usage", &gn_oracle_usage, &gn_pass_gather_info, shader, scratch);
+
+   /* With nothing exact there is nothing to check. */
+   gn_foreach_block(block, copy->main) {
+      gn_foreach_instr(instr, block)
+         instr->exact |= instr->op == GN_OP_IADD;
+   }
+   time_around("oracle exactness", &gn_oracle_exact_untouched, &gn_pass_algebraic_inexact, copy,
+               scratch);
 }
 
 static void time_meaning(gn_subject *subject, uint32_t size, gn_context *scratch)
@@ -166,24 +195,6 @@ static void time_meaning(gn_subject *subject, uint32_t size, gn_context *scratch
    TIME("oracle simulation", gn_check_simulation(&reference, code, scratch));
 }
 
-/* Each of these follows a pass of its own. */
-static void time_promises(const gn_shader *original, uint32_t size, gn_context *scratch)
-{
-   gn_shader *shader = gn_clone_shader(scratch, original, scratch);
-   gn_run_pass(&gn_pass_gather_info, shader, scratch);
-   TIME("oracle usage", gn_check_usage(shader, shader->info));
-
-   /* With nothing exact there is nothing to check. */
-   gn_foreach_block(block, shader->main) {
-      gn_foreach_instr(instr, block)
-         instr->exact |= instr->op == GN_OP_IADD;
-   }
-   gn_shader *before = gn_clone_shader(scratch, shader, scratch);
-   gn_run_pass(&gn_pass_algebraic_inexact, shader, scratch);
-   TIME("oracle exactness",
-        gn_check_exactness(gn_hide_exact(scratch, before, scratch), shader, scratch));
-}
-
 static void time_oracles(gn_context *scratch, void *data)
 {
    gn_subject subject =
@@ -194,7 +205,6 @@ static void time_oracles(gn_context *scratch, void *data)
    time_form(subject.shader, size, scratch);
    time_comparisons(subject.shader, size, scratch);
    time_meaning(&subject, size, scratch);
-   time_promises(subject.shader, size, scratch);
 
    gn_edge_proof *proof = gn_edge_proof_begin(scratch, subject.shader->main);
    gn_run_pass(&gn_pass_structurize, subject.shader, scratch);

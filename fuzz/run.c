@@ -1,7 +1,8 @@
 /* Puts a copy of a case's program through its steps, and calls the oracles after each.
  *
  * No oracle is skipped because a step says that it changed nothing. Those of ownership go first,
- * since the others would follow a dangling pointer instead of naming it.
+ * since the others would follow a dangling pointer instead of naming it. Form and execution come
+ * next, and then the table in oracles/oracle.h, whose oracles rely on all three.
  */
 #include "fuzz/run.h"
 
@@ -9,23 +10,17 @@
 #include "backend/machine/check.h"
 #include "fuzz/enlarge.h"
 #include "fuzz/oracles/balance.h"
-#include "fuzz/oracles/budget.h"
-#include "fuzz/oracles/census.h"
-#include "fuzz/oracles/determinism.h"
 #include "fuzz/oracles/dominance.h"
-#include "fuzz/oracles/exactness.h"
 #include "fuzz/oracles/independence.h"
 #include "fuzz/oracles/inexact.h"
 #include "fuzz/oracles/liveness.h"
 #include "fuzz/oracles/loops.h"
+#include "fuzz/oracles/oracle.h"
 #include "fuzz/oracles/ownership.h"
-#include "fuzz/oracles/promises.h"
 #include "fuzz/oracles/scaling.h"
 #include "fuzz/oracles/scratch.h"
 #include "fuzz/oracles/simulation.h"
-#include "fuzz/oracles/starvation.h"
 #include "fuzz/oracles/transparency.h"
-#include "fuzz/oracles/usage.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
@@ -50,25 +45,14 @@ typedef struct {
 
    gn_context *context; /* owns all that follows */
    gn_subject subject;
-   GN_VECTOR(gn_reference) references;
+   gn_references references;
    gn_inventory *inventory; /* of the shader, after the last step */
    gn_miniature *miniature; /* or NULL */
    gn_portrait portrait;    /* likewise */
 } runner;
 
-/* One step, and what the oracles keep from before it. */
-typedef struct {
-   gn_step step;
-   const gn_step *failure; /* the fail-once or fail-from ahead of it, or NULL */
-   gn_context *scratch;    /* owns all that follows */
-   gn_shader *marked;      /* NULL unless the step may change floats */
-   gn_shader *hidden;      /* NULL unless it has exact instructions to leave alone, too */
-   gn_execution *trace;    /* of exact floats on the first input, or NULL */
-   gn_subject twin;        /* a copy to repeat the step on, or one with no shader */
-   gn_shader *unchanged;   /* with `failure` */
-   gn_product product;
-   gn_cost cost;
-} turn;
+#define ROW(id) &gn_oracle_##id,
+static const gn_oracle *const oracles[] = {GN_ORACLES(ROW)};
 
 static void announce(runner *run, const char *step)
 {
@@ -146,9 +130,11 @@ static void take_references(runner *run, const gn_shader *shader)
               gn_reference_run(run->context, shader, &inputs->items[i], i, fuel));
 }
 
-/* A program that is seen to be the one that was last executed would do the same again. */
-static void check_executions(runner *run, const turn *t, bool is_new)
+/* A program that is seen to be the one that was last executed would do the same again. `marked` is
+ * NULL unless the step may have changed floats. */
+static void check_executions(runner *run, const gn_turn *t, const gn_shader *marked)
 {
+   bool is_new = run->thorough || gn_differing_part(t->before, t->after);
    const gn_shader *shader = run->subject.shader;
    const gn_program *program = t->product.program;
    gn_code *code = program ? gn_decode(t->scratch, program) : NULL;
@@ -156,7 +142,6 @@ static void check_executions(runner *run, const turn *t, bool is_new)
    if (program) {
       run->verdict.shape.spills = GN_MAX(run->verdict.shape.spills, program->spill_count);
       gn_check_code(code);
-      gn_check_register_limit(program, t->step.option);
       run->verdict.skipped_allocation |= !gn_check_allocation(code, t->product.intent, t->scratch);
    }
    gn_foreach(reference, &run->references) {
@@ -164,25 +149,17 @@ static void check_executions(runner *run, const turn *t, bool is_new)
          continue;
       if (program)
          gn_check_simulation(reference, code, t->scratch);
-      else if (is_new && t->marked)
-         gn_check_inexact(reference, t->marked, shader, t->scratch);
+      else if (is_new && marked)
+         gn_check_inexact(reference, marked, shader, t->scratch);
       else if (is_new)
          gn_check_execution(reference, shader, t->scratch);
       run->verdict.executions_checked++;
    }
-   if (is_new && t->marked)
+   if (is_new && marked)
       take_references(run, gn_clone_shader(run->context, shader, t->scratch));
 }
 
 /* ---- One step ---- */
-
-static gn_subject create_subject(const runner *run, void *owner, const gn_shader *shader)
-{
-   gn_subject subject = gn_subject_create(owner, shader);
-
-   subject.proves_edges = run->oracles & GN_ORACLE_STRUCTURE;
-   return subject;
-}
 
 /* So that a pass is held to all that it claims to keep, and the sweep has all to free. */
 static void compute_analyses(gn_shader *shader, const gn_pass *pass)
@@ -195,27 +172,7 @@ static void compute_analyses(gn_shader *shader, const gn_pass *pass)
    }
 }
 
-static void look_before(runner *run, turn *t)
-{
-   const gn_pass *pass = gn_step_pass(t->step.number);
-   gn_shader *shader = run->subject.shader;
-
-   if (pass == &gn_pass_algebraic_inexact) {
-      t->marked = gn_mark_untouchable(t->scratch, shader, t->scratch);
-      t->hidden = gn_hide_exact(t->scratch, shader, t->scratch);
-   }
-   if (run->thorough && pass && run->references.count)
-      t->trace = gn_trace_exact(t->scratch, shader, run->references.items);
-   /* Nothing else would see what a writer adds that the reader skips. */
-   if (run->thorough || t->step.number == GN_STEP_BINARY)
-      t->twin = create_subject(run, t->scratch, shader);
-   if (t->failure)
-      t->unchanged = gn_clone_shader(t->scratch, shader, t->scratch);
-   if (run->thorough && pass)
-      compute_analyses(shader, pass);
-}
-
-static void take_step(runner *run, turn *t)
+static void take_step(runner *run, gn_turn *t)
 {
    gn_budget budget = gn_open_budget(run->subject.shader, run->inventory->bytes, t->scratch);
 
@@ -228,11 +185,9 @@ static void take_step(runner *run, turn *t)
    gn_free(t->product.source);
 }
 
-static void look_after(runner *run, const turn *t, size_t others_before)
+/* Finds the shader sound, and completes the turn. */
+static void check_shader(runner *run, gn_turn *t, size_t others_before)
 {
-   const gn_shader *shader = run->subject.shader;
-   gn_portrait before = run->portrait;
-   bool sweeps = gn_step_pass(t->step.number) == &gn_pass_sweep;
    bool frees = gn_is_transparent(t->step) && !t->product.program;
 
    check_ownership(run, frees || run->thorough, t->scratch);
@@ -240,42 +195,54 @@ static void look_after(runner *run, const turn *t, size_t others_before)
                     other_nodes(run) - gn_count_nodes(t->scratch));
    if (run->thorough || !t->product.program) {
       check_form(run, t->scratch);
-      run->portrait = gn_portray(shader, t->scratch);
+      run->portrait = gn_portray(run->subject.shader, t->scratch);
    }
-   if (sweeps && (run->oracles & GN_ORACLE_OWNERSHIP))
-      gn_check_census(shader, run->inventory, t->scratch);
-   check_executions(run, t, run->thorough || gn_differing_part(before, run->portrait));
-   if (t->hidden)
-      gn_check_exactness(t->hidden, shader, t->scratch);
-   if (t->trace)
-      gn_check_exact_kept(t->trace, shader, run->references.items[0].input, t->scratch);
-   if (gn_step_pass(t->step.number) == &gn_pass_gather_info)
-      gn_check_usage(shader, run->subject.lends_info ? run->subject.front_end_info : shader->info);
-   if (gn_is_transparent(t->step))
-      gn_check_transparency(before, run->portrait, t->scratch);
-   if (t->twin.shader)
-      gn_check_determinism(t->twin, t->step, run->portrait, &t->product, t->scratch);
-   if (t->failure)
-      gn_check_starvation(t->unchanged, t->step, *t->failure, t->cost.allocations, t->scratch);
-   if (run->miniature)
-      gn_check_scaling(run->miniature, t->step, t->cost, t->scratch);
-   gn_check_promise(gn_step_pass(t->step.number), shader, t->scratch);
-   if (t->product.claims_no_change)
-      gn_check_no_change(gn_differing_part(before, run->portrait), t->scratch);
+   t->inventory = run->inventory;
+   t->after = run->portrait;
+}
+
+static gn_turn begin_turn(const runner *run, gn_step step, const gn_step *failure)
+{
+   return (gn_turn){
+      .step = step,
+      .pass = gn_step_pass(step.number),
+      .failure = failure,
+      .thorough = run->thorough,
+      .groups = run->oracles,
+      .subject = &run->subject,
+      .references = &run->references,
+      .miniature = run->miniature,
+      .scratch = gn_context_create(run->context),
+      .before = run->portrait,
+   };
 }
 
 static void run_step(runner *run, gn_step step, const gn_step *failure)
 {
    size_t others = other_nodes(run);
-   turn t = {.step = step, .failure = failure, .scratch = gn_context_create(run->context)};
+   gn_turn t = begin_turn(run, step, failure);
+   const gn_shader *marked = NULL;
+   void *prepared[GN_COUNT_OF(oracles)];
 
    run->step = gn_step_name(step.number);
-   look_before(run, &t);
+   if (t.pass == &gn_pass_algebraic_inexact)
+      marked = gn_mark_untouchable(t.scratch, run->subject.shader, t.scratch);
+   for (size_t i = 0; i < GN_COUNT_OF(oracles); i++)
+      prepared[i] = oracles[i]->prepare ? oracles[i]->prepare(&t) : NULL;
+   if (run->thorough && t.pass)
+      compute_analyses(run->subject.shader, t.pass);
+
    announce(run, run->step);
    if (run->options->before_step)
       run->options->before_step(&run->subject, step, run->options->data);
    take_step(run, &t);
-   look_after(run, &t, others);
+
+   check_shader(run, &t, others);
+   check_executions(run, &t, marked);
+   for (size_t i = 0; i < GN_COUNT_OF(oracles); i++) {
+      if (prepared[i] || !oracles[i]->prepare)
+         oracles[i]->check(&t, prepared[i]);
+   }
    gn_free(t.scratch);
 }
 
@@ -309,7 +276,8 @@ static void start(runner *run)
       run->verdict.out_of_fuel += reference->outcome == GN_OUT_OF_FUEL;
       run->verdict.no_verdict += !gn_gives_verdict(reference);
    }
-   run->subject = create_subject(run, run->context, original);
+   run->subject = gn_subject_create(run->context, original);
+   run->subject.proves_edges = run->oracles & GN_ORACLE_STRUCTURE;
    run->miniature = gn_miniature_create(run->context, run->fuzz_case, run->subject.proves_edges);
    run->inventory = gn_take_inventory(run->context, run->subject.home);
    run->verdict.shape = gn_measure_shape(run->subject.shader, scratch);

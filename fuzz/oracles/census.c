@@ -1,5 +1,5 @@
-#include "fuzz/oracles/census.h"
-
+/* A swept shader owns what a fresh copy of it does: no more, and no less. */
+#include "fuzz/oracles/oracle.h"
 #include "ir/clone.h"
 
 #define RULE_FOR_KIND(id, name) "census/" name,
@@ -21,15 +21,21 @@ static void add(tally tallies[GN_KIND_COUNT], const gn_inventory *inventory)
    }
 }
 
-void gn_check_census(const gn_shader *shader, const gn_inventory *inventory, gn_context *scratch)
+static void check(const gn_turn *turn, void *prepared)
 {
+   (void)prepared;
+   if (turn->pass != &gn_pass_sweep || !(turn->groups & GN_ORACLE_OWNERSHIP))
+      return;
+
+   const gn_shader *shader = turn->subject->shader;
+   gn_context *scratch = turn->scratch;
    tally swept[GN_KIND_COUNT] = {0}, fresh[GN_KIND_COUNT] = {0};
    gn_shader *copy = gn_clone_shader(scratch, shader, scratch);
 
    /* The copy has its own of what the shader borrows. */
    if (shader->borrows_info)
       add(swept, gn_take_inventory(scratch, shader->info));
-   add(swept, inventory);
+   add(swept, turn->inventory);
    add(fresh, gn_take_inventory(scratch, copy));
 
    for (gn_kind kind = 0; kind < GN_KIND_COUNT; kind++) {
@@ -43,3 +49,5 @@ void gn_check_census(const gn_shader *shader, const gn_inventory *inventory, gn_
             gn_kind_name((has->nodes ? has : needs)->owner_kind), needs->nodes, needs->bytes);
    }
 }
+
+const gn_oracle gn_oracle_census = {.check = check};

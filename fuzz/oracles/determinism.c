@@ -1,5 +1,6 @@
-#include "fuzz/oracles/determinism.h"
-
+/* A step's result depends on the program alone: not on addresses or unset memory, and not on what
+ * a copy leaves behind, such as garbage, cached analyses, indices and the order of uses. */
+#include "fuzz/oracles/oracle.h"
 #include "ir/memory/heap.h"
 
 typedef struct {
@@ -26,10 +27,24 @@ static void repeat_and_compare(gn_context *scratch, void *data)
                    part);
 }
 
-void gn_check_determinism(gn_subject twin, gn_step step, gn_portrait program,
-                          const gn_product *product, gn_context *scratch)
+static void *make_twin(const gn_turn *turn)
 {
-   second_run run = {&twin, step, program, product->output};
+   /* Nothing else would see what a writer adds that the reader skips. */
+   if (!turn->thorough && turn->step.number != GN_STEP_BINARY)
+      return NULL;
+
+   gn_subject *twin = gn_new(turn->scratch, gn_subject);
+   *twin = gn_subject_create(turn->scratch, turn->subject->shader);
+   twin->proves_edges = turn->subject->proves_edges;
+   return twin;
+}
+
+/* The twin takes the step with another fill in unset memory, and addresses in the opposite order.
+ */
+static void check(const gn_turn *turn, void *twin)
+{
+   second_run run = {twin, turn->step, turn->after, turn->product.output};
+   gn_context *scratch = turn->scratch;
    gn_heap_probe *probe = gn_heap_probe_of(scratch);
    uint8_t usual_fill = probe->fill;
    gn_error error;
@@ -43,3 +58,5 @@ void gn_check_determinism(gn_subject twin, gn_step step, gn_portrait program,
    if (!same)
       gn_raise(scratch, &error);
 }
+
+const gn_oracle gn_oracle_determinism = {make_twin, check};

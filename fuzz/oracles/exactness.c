@@ -1,17 +1,22 @@
-/* Few inputs tell a float rule's two sides apart, so the first check runs nothing. What an exact
+/* The inexact rules neither rewrite an `exact` instruction nor look through one, and no step drops
+ * the flag.
+ *
+ * Few inputs tell a float rule's two sides apart, so the first check runs nothing. What an exact
  * instruction computes is no business of the rules: they must do the same when there is nothing to
  * see.
  */
-#include "fuzz/oracles/exactness.h"
-
 #include "fuzz/inputs.h"
+#include "fuzz/oracles/oracle.h"
 #include "ir/builder.h"
 #include "ir/clone.h"
-#include "passes/pass.h"
 
-gn_shader *gn_hide_exact(void *owner, const gn_shader *shader, gn_context *scratch)
+/* A copy with an `undef` in place of each exact instruction, if there is one. */
+static void *hide_exact(const gn_turn *turn)
 {
-   gn_shader *copy = gn_clone_shader(owner, shader, scratch);
+   if (turn->pass != &gn_pass_algebraic_inexact)
+      return NULL;
+
+   gn_shader *copy = gn_clone_shader(turn->scratch, turn->subject->shader, turn->scratch);
    bool any = false;
 
    gn_foreach_function(function, copy) {
@@ -38,20 +43,22 @@ static void count_operations(uint32_t counts[GN_OP_COUNT], const gn_shader *shad
    }
 }
 
-void gn_check_exactness(gn_shader *hidden, const gn_shader *shader, gn_context *scratch)
+static void check_untouched(const gn_turn *turn, void *hidden)
 {
    uint32_t due[GN_OP_COUNT] = {0}, made[GN_OP_COUNT] = {0};
 
-   gn_run_pass(&gn_pass_algebraic_inexact, hidden, scratch);
+   gn_run_pass(&gn_pass_algebraic_inexact, hidden, turn->scratch);
    count_operations(due, hidden);
-   count_operations(made, shader);
+   count_operations(made, turn->subject->shader);
    for (gn_op op = 0; op < GN_OP_COUNT; op++) {
       if (made[op] != due[op])
-         gn_fail_rule(scratch, "exactness/rewritten",
+         gn_fail_rule(turn->scratch, "exactness/rewritten",
                       "the step leaves %u of `%s`, but %u if exact instructions are hidden from it",
                       made[op], gn_ops[op].name, due[op]);
    }
 }
+
+const gn_oracle gn_oracle_exact_untouched = {hide_exact, check_untouched};
 
 static bool makes_exact_float(const gn_shader *shader)
 {
@@ -66,17 +73,25 @@ static bool makes_exact_float(const gn_shader *shader)
    return false;
 }
 
-gn_execution *gn_trace_exact(void *owner, const gn_shader *shader, const gn_reference *reference)
+/* A run on the first input, which tells what depends on no float but exact ones. */
+static void *trace_exact(const gn_turn *turn)
 {
-   if (reference->outcome != GN_FINISHED || !makes_exact_float(shader))
+   const gn_shader *shader = turn->subject->shader;
+   const gn_reference *first = turn->references->items;
+
+   if (!turn->thorough || !turn->pass || turn->references->count == 0 ||
+       first->outcome != GN_FINISHED || !makes_exact_float(shader))
       return NULL;
-   return gn_interpret_as(owner, shader, reference->input, reference->fuel_used,
+   return gn_interpret_as(turn->scratch, shader, first->input, first->fuel_used,
                           GN_TRUST_ONLY_EXACT);
 }
 
-void gn_check_exact_kept(const gn_execution *before, const gn_shader *shader,
-                         const gn_memory *input, gn_context *scratch)
+static void check_kept(const gn_turn *turn, void *trace)
 {
+   const gn_execution *before = trace;
+   const gn_shader *shader = turn->subject->shader;
+   const gn_memory *input = turn->references->items[0].input;
+   gn_context *scratch = turn->scratch;
    uint64_t fuel = before->fuel_used + gn_fuel_for_shader(shader);
    const gn_execution *after = gn_interpret_as(scratch, shader, input, fuel, GN_TRUST_ONLY_EXACT);
 
@@ -94,3 +109,5 @@ void gn_check_exact_kept(const gn_execution *before, const gn_shader *shader,
       gn_fail_rule(scratch, "exactness/dropped",
                    "a branch or an index now depends on a float that is not exact");
 }
+
+const gn_oracle gn_oracle_exact_kept = {trace_exact, check_kept};

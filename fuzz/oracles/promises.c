@@ -1,5 +1,6 @@
-#include "fuzz/oracles/promises.h"
-
+/* What a pass tells its caller is true. A pass that does nothing keeps a program's meaning, so no
+ * other oracle would miss its work. */
+#include "fuzz/oracles/oracle.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
 
@@ -95,7 +96,8 @@ static const struct {
     "uses a value outside its loop"},
 };
 
-void gn_check_promise(const gn_pass *pass, const gn_shader *shader, gn_context *scratch)
+/* A pass that only makes code better promises no form. */
+static void check_form(const gn_pass *pass, const gn_shader *shader, gn_context *scratch)
 {
    for (size_t i = 0; i < GN_COUNT_OF(promises); i++) {
       if (promises[i].pass != pass)
@@ -110,17 +112,25 @@ void gn_check_promise(const gn_pass *pass, const gn_shader *shader, gn_context *
    }
 }
 
-void gn_check_register_limit(const gn_program *program, uint32_t limit)
+static void check_register_limit(const gn_program *program, uint32_t limit)
 {
    if (limit && program->work_registers > GN_MAX(limit, GN_MOST_FILL_REGISTERS))
       gn_fail_rule(program, "promise/register-limit",
                    "the code has %u registers, for a limit of %u", program->work_registers, limit);
 }
 
-void gn_check_no_change(const char *changed_part, gn_context *scratch)
+static void check(const gn_turn *turn, void *prepared)
 {
-   if (changed_part)
-      gn_fail_rule(scratch, "promise/no-change",
+   const char *changed_part = gn_differing_part(turn->before, turn->after);
+
+   (void)prepared;
+   check_form(turn->pass, turn->subject->shader, turn->scratch);
+   if (turn->product.program)
+      check_register_limit(turn->product.program, turn->step.option);
+   if (turn->product.claims_no_change && changed_part)
+      gn_fail_rule(turn->scratch, "promise/no-change",
                    "the pass reports no change, but the program's %s are not what they were",
                    changed_part);
 }
+
+const gn_oracle gn_oracle_promises = {.check = check};

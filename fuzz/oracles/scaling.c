@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "fuzz/enlarge.h"
-#include "fuzz/oracles/inventory.h"
 
 enum {
    /* With two, whatever happens only where copies meet has happened. */
@@ -53,13 +52,20 @@ static gn_cost cost_of(gn_subject *subject, gn_step step, gn_context *scratch)
    return cost;
 }
 
-void gn_check_scaling(gn_miniature *miniature, gn_step step, gn_cost large, gn_context *scratch)
+static void *find_miniature(const gn_turn *turn)
 {
-   gn_cost small = cost_of(&miniature->subject, step, scratch);
+   return turn->miniature;
+}
+
+static void check(const gn_turn *turn, void *prepared)
+{
+   gn_miniature *miniature = prepared;
+   gn_context *scratch = turn->scratch;
+   gn_cost large = turn->cost, small = cost_of(&miniature->subject, turn->step, scratch);
    /* Earlier steps may have left more of the one than of the other. */
    uint64_t factor = GN_MAX(miniature->factor, large.size / small.size);
    uint64_t spare =
-      step.number == GN_STEP_MIDGARD ? BACKEND_SPARE_BYTES_PER_UNIT : SPARE_BYTES_PER_UNIT;
+      turn->step.number == GN_STEP_MIDGARD ? BACKEND_SPARE_BYTES_PER_UNIT : SPARE_BYTES_PER_UNIT;
 
    if (large.peak > TOLERANCE * factor * small.peak + spare * large.size)
       gn_fail_rule(scratch, "scaling/peak",
@@ -72,3 +78,5 @@ void gn_check_scaling(gn_miniature *miniature, gn_step step, gn_cost large, gn_c
                    " times smaller",
                    large.allocations, small.allocations, factor);
 }
+
+const gn_oracle gn_oracle_scaling = {find_miniature, check};

@@ -1,7 +1,9 @@
-#include "fuzz/oracles/starvation.h"
-
+/* A step whose allocation fails returns an error, leaks nothing, and harms nothing that it was only
+ * meant to read. */
 #include <inttypes.h>
 
+#include "fuzz/oracles/oracle.h"
+#include "ir/clone.h"
 #include "ir/memory/heap.h"
 #include "ir/validate.h"
 
@@ -74,16 +76,23 @@ static bool try_once(trial *t, const gn_shader *shader, gn_context *outer)
    return failed;
 }
 
-void gn_check_starvation(const gn_shader *shader, gn_step step, gn_step failure,
-                         uint64_t allocations, gn_context *scratch)
+static void *copy_shader(const gn_turn *turn)
 {
-   trial t = {.step = step, .once = failure.number == GN_STEP_FAIL_ONCE};
+   return turn->failure ? gn_clone_shader(turn->scratch, turn->subject->shader, turn->scratch)
+                        : NULL;
+}
 
-   if (failure.option != GN_EVERY_ALLOCATION) {
-      t.number = failure.option % GN_MAX(allocations, 1);
-      try_once(&t, shader, scratch);
+static void check(const gn_turn *turn, void *unchanged)
+{
+   trial t = {.step = turn->step, .once = turn->failure->number == GN_STEP_FAIL_ONCE};
+
+   if (turn->failure->option != GN_EVERY_ALLOCATION) {
+      t.number = turn->failure->option % GN_MAX(turn->cost.allocations, 1);
+      try_once(&t, unchanged, turn->scratch);
       return;
    }
-   while (try_once(&t, shader, scratch))
+   while (try_once(&t, unchanged, turn->scratch))
       t.number++;
 }
+
+const gn_oracle gn_oracle_starvation = {copy_shader, check};

@@ -1,5 +1,6 @@
-/* Names each operation, where the pass goes by the table of their properties. */
-#include "fuzz/oracles/usage.h"
+/* What gather-info recorded is true of the code. This names each operation, where the pass goes by
+ * the table of their properties. */
+#include "fuzz/oracles/oracle.h"
 
 static void add(gn_usage *usage, const gn_shader *shader, const gn_instr *instr)
 {
@@ -30,8 +31,14 @@ static void require_same(const gn_shader *shader, const char *rule, uint32_t rec
       gn_fail_rule(shader, rule, "the info record has 0x%x, and the code 0x%x", recorded, due);
 }
 
-void gn_check_usage(const gn_shader *shader, const gn_info *info)
+static void check(const gn_turn *turn, void *prepared)
 {
+   (void)prepared;
+   if (turn->pass != &gn_pass_gather_info)
+      return;
+
+   const gn_shader *shader = turn->subject->shader;
+   const gn_info *info = turn->subject->lends_info ? turn->subject->front_end_info : shader->info;
    gn_usage due = {0}, recorded = info->usage;
 
    gn_foreach_function(function, shader) {
@@ -44,3 +51,5 @@ void gn_check_usage(const gn_shader *shader, const gn_info *info)
    require_same(shader, "usage/buffers-written", recorded.buffers_written, due.buffers_written);
    require_same(shader, "usage/features", recorded.features, due.features);
 }
+
+const gn_oracle gn_oracle_usage = {.check = check};

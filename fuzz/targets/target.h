@@ -11,7 +11,7 @@ typedef enum {
    GN_ORACLE_ANALYSES = 1 << 2,
    GN_ORACLE_OWNERSHIP = 1 << 3, /* scratch, the audits, independence and census */
    GN_ALL_ORACLES = (1 << 4) - 1,
-} gn_oracle;
+} gn_oracle_group;
 
 typedef struct {
    const uint8_t *bytes;
@@ -25,7 +25,7 @@ typedef struct {
    const char *summary;
    /* Edits a copy of the case's schedule, whose items are `owner`'s, into the steps to run. */
    void (*plan)(void *owner, gn_schedule *schedule);
-   unsigned oracles; /* gn_oracle */
+   unsigned oracles; /* gn_oracle_group */
    /* Instead of those two, for a target that takes no cases: a task on a gn_raw_input. */
    gn_task *take_bytes;
 } gn_target;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz/oracles/independence.h"
-#include "fuzz/oracles/promises.h"
+#include "fuzz/oracles/oracle.h"
 #include "fuzz/round_trip.h"
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
@@ -345,7 +345,8 @@ static void a_pass_that_does_nothing_breaks_its_promise(void **state)
 static void hold_to_four_registers(gn_context *scratch, void *program)
 {
    (void)scratch;
-   gn_check_register_limit(program, 4);
+   gn_turn turn = {{GN_STEP_MIDGARD, 4}, .subject = &(gn_subject){0}, .product.program = program};
+   gn_oracle_promises.check(&turn, NULL);
 }
 
 static void code_must_keep_to_its_register_limit(void **state)
