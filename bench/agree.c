@@ -196,14 +196,18 @@ static void check_with_hidden_constants(gn_context *scratch, void *data)
       }
    }
    info->uniform_words++;
-   s->current = gn_expect(scratch, s->tool->format, fuzz_case);
+   s->current = gn_expect(fuzz_case, s->tool->format, fuzz_case);
    s->tool->check(scratch, s);
 }
 
-static void check_inlined(gn_context *scratch, void *data)
+/* Checks the program again, as one function with one loop around one dispatch. */
+static void check_as_one_loop(gn_context *scratch, void *data)
 {
    session *s = data;
-   gn_run_pass(&gn_pass_inline, s->current->fuzz_case->shader, scratch);
+   gn_shader *shader = s->current->fuzz_case->shader;
+   gn_run_pass(&gn_pass_inline, shader, scratch);
+   shader->main->outline = NULL;
+   gn_run_pass(&gn_pass_structurize_dispatch, shader, scratch);
    s->tool->check(scratch, s);
 }
 
@@ -216,11 +220,11 @@ static const char *blame_tool(session *s, const gn_error *error, gn_context *scr
       return NULL;
    if (strcmp(error->rule, TOOL_FAILED) == 0)
       return "the tool crashes, or writes an invalid module";
-   if (gn_try(scratch, check_inlined, s, &second))
-      return "the tool contradicts itself, and agrees once the calls are inlined";
-   return gn_try(scratch, check_with_hidden_constants, s, &second)
-             ? "the tool contradicts itself, and agrees once it cannot see the constants"
-             : NULL;
+   if (gn_try(scratch, check_with_hidden_constants, s, &second))
+      return "the tool contradicts itself, and agrees once it cannot see the constants";
+   if (s->device && gn_try(scratch, check_as_one_loop, s, &second))
+      return "the tool contradicts itself, and agrees once the control flow is one loop";
+   return NULL;
 }
 
 /* ---- Batches ---- */
