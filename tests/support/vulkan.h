@@ -32,8 +32,8 @@ typedef struct {
 
 /* With every feature that the device has. NULL if there is no such driver. */
 vulkan *vulkan_open(void);
-void vulkan_close(vulkan *device);
+void vulkan_close(vulkan *v);
 
 /* Compiles and runs the job. If a call of Vulkan fails, or the run takes a minute, this ends the
  * process with a message and status 2. */
-void vulkan_run(vulkan *device, const vulkan_job *job);
+void vulkan_run(vulkan *v, const vulkan_job *job);
