@@ -152,12 +152,14 @@ static void check_on_device(gn_context *scratch, void *data)
    }
 }
 
+/* LLVM 19 crashes on a few valid programs in the pass that -disable-cgp turns off. */
 static const tool tools[] = {
    {"gcc", "hash gcc", &gn_export_c, "gcc" UBSAN " -x c in && timeout 60 ./a.out >out",
     check_printed},
    {"clang", "hash clang", &gn_export_c, "clang" UBSAN " -x c in && timeout 60 ./a.out >out",
     check_printed},
-   {"lli", "hash lli-19", &gn_export_llvm, "timeout 600 lli-19 in >out", check_printed},
+   {"lli", "hash lli-19", &gn_export_llvm, "timeout 600 lli-19 -disable-cgp in >out",
+    check_printed},
    {"spirv-val", "hash spirv-val", &gn_export_spirv, NULL, check_valid},
    {"spirv-opt", "hash spirv-opt", &gn_export_spirv,
     "exec 2>log; timeout 60 spirv-opt -O in -o out && spirv-val out", check_optimised},

@@ -100,6 +100,9 @@ static void write_program(gn_context *scratch, const program *item, const export
    if (expectation->runs.count == 0)
       gn_fail(scratch, GN_OVER_LIMIT, "no input gives it a result to check: %s",
               expectation->left_out);
+   if (expectation->left_out)
+      note("%s: only %u of its %u inputs are checked; on another, %s", item->name,
+           expectation->runs.count, expectation->fuzz_case->inputs.count, expectation->left_out);
    gn_export_expected(exporter, expectation, scratch);
 }
 
