@@ -118,7 +118,7 @@ def check_ten_faults(tree: Path, faults: list[Fault], folder: Path) -> None:
         apply(tree, fault.patch, "--reverse")
     build(tree, [WORKER])
     verdict(f"{len(faults) - len(missed)} of {len(faults)} faults in {summary['executions']} "
-            f"executions {missed or ''}", not missed)
+            f"executions{''.join(f', not {name}' for name in missed)}", not missed)
     verdict(f"{len(found)} signatures in {summary['findings']} groups", summary["findings"] <= 15)
     fixed = fuzz(SOURCE, folder / "ten", "--target", TARGET, "--runs", 1)["fixed"]
     verdict(f"{fixed} marked as fixed without the faults", fixed == len(found))
@@ -142,7 +142,8 @@ def stored(state: Path) -> set[Path]:
 def resumes(tree: Path, state: Path) -> bool:
     if any(state.glob("findings/*.gnarl")):
         replay(tree, state / "findings")
-    return bool(fuzz(tree, state, "--target", TARGET, "--runs", 50, "--reduce-time", 0)["executions"])
+    summary = fuzz(tree, state, "--target", TARGET, "--runs", 50, "--reduce-time", 0)
+    return bool(summary["executions"])
 
 
 def check_kills(tree: Path, folder: Path) -> None:

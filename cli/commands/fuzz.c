@@ -61,7 +61,8 @@ static void read_known(gn_context *scratch, void *data)
       gn_lexer start = lexer;
       gn_token line = gn_lex_rest_of_line(&lexer);
       for (size_t i = 0; i < line.length; i++) {
-         if (!isalnum((unsigned char)line.text[i]) && !memchr("_.-*", line.text[i], 4))
+         unsigned char c = line.text[i];
+         if (!isalnum(c) && (!c || !strchr("_.-*", c)))
             gn_lex_expected(&start, "one signature, alone on its line");
       }
       gn_push(options->context, &options->plan.known,

@@ -79,6 +79,7 @@ class Fuzz(CommandTest):
         finding, _ = self.json("fuzz", "--target", "sweep", "--engine", "afl", "--runs", 1,
                                env=self.with_afl(script), status=1)
         self.assertEqual((finding["kind"], finding["confirmed"]), ("unconfirmed", False))
+        self.assertRegex(finding["file"], r"\.gnarl$")
         self.assertIn("1 passed", self.gnarl("replay", finding["file"]).stdout)
         self.gnarl("fuzz", "--target", "sweep", "--runs", 1)
         record = (self.folder / finding["file"]).with_suffix(".json")
