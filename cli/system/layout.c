@@ -1,8 +1,8 @@
 #include "cli/system/layout.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/system/files.h"
 #include "cli/system/message.h"
@@ -10,8 +10,9 @@
 
 char *beside_program(void *owner, const char *name)
 {
-   char path[PATH_MAX];
-   if (!realpath("/proc/self/exe", path))
+   char path[PATH_MAX] = "";
+   /* Unlike realpath, this still works when a new build has replaced the program. */
+   if (readlink("/proc/self/exe", path, sizeof(path) - 1) < 0)
       die_of_errno("read", "/proc/self/exe");
    *strrchr(path, '/') = 0;
    return text_of(owner, "%s/%s", path, name);
