@@ -30,7 +30,7 @@ class Usage(CommandTest):
             ("no pass 'dec'", "opt", "--passes", "dce,dec", "-"),
             ("not 'thread'", "replay", "--sanitizer", "thread", "-"),
             ("no target 'x'", "replay", "--target", "x", "-"),
-            ("--from takes", "opt", "--from", "spirv", "-"),
+            ("--from takes", "opt", "--from", "glsl", "-"),
             ("cannot share", "opt", "--json", "-o", "-", "-"),
             ("--to", "export", "-"),
             ("no format 'rust'", "export", "--to", "rust", "-"),
