@@ -128,13 +128,6 @@ static uint32_t to_integer(spirv_writer *w, gn_op op, gn_type type, gn_type sour
    return gn_spirv_apply(w, GN_OP_SELECT, type, beyond, gn_spirv_splat(w, type, most + 1), result);
 }
 
-/* The instruction does not need it, but glslang writes it so, and spirv-opt counts on that. A
- * kernel has no signed types. */
-static uint32_t as_signed(spirv_writer *w, gn_type type, uint32_t value)
-{
-   return w->is_kernel ? value : VALUE(w, SpvOpBitcast, gn_spirv_signed_type(w, type), value);
-}
-
 /* Vulkan promises nothing of a sine outside [-pi, pi]. */
 static uint32_t radians_of(spirv_writer *w, gn_type type, uint32_t x)
 {
@@ -148,7 +141,7 @@ static uint32_t compute(spirv_writer *w, gn_op op, gn_type type, gn_type source,
                         uint32_t y)
 {
    switch (op) {
-   case GN_OP_I2F: return gn_spirv_apply(w, op, type, as_signed(w, source, x), 0, 0);
+   case GN_OP_I2F: return gn_spirv_apply(w, op, type, gn_spirv_as_signed(w, source, x), 0, 0);
    case GN_OP_U2F: return gn_spirv_apply(w, op, type, x, 0, 0);
    case GN_OP_F2F: return source.bits == type.bits ? x : gn_spirv_apply(w, op, type, x, 0, 0);
    case GN_OP_F2I:

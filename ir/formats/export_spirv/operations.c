@@ -142,7 +142,22 @@ uint32_t gn_spirv_resize(spirv_writer *w, uint32_t value, gn_type from, unsigned
    return extend(w, false, value, from, bits);
 }
 
+uint32_t gn_spirv_as_signed(spirv_writer *w, gn_type type, uint32_t value)
+{
+   return w->is_kernel ? value : VALUE(w, SpvOpBitcast, gn_spirv_signed_type(w, type), value);
+}
+
 /* ---- Integers ---- */
+
+static uint32_t signed_extreme(spirv_writer *w, gn_op op, gn_type type, uint32_t a, uint32_t b)
+{
+   if (w->is_kernel)
+      return gn_spirv_apply(w, op, type, a, b, 0);
+   uint32_t result = VALUE(w, SpvOpExtInst, gn_spirv_signed_type(w, type), w->extended_set,
+                           instructions[op].vulkan, gn_spirv_as_signed(w, type, a),
+                           gn_spirv_as_signed(w, type, b));
+   return VALUE(w, SpvOpBitcast, gn_spirv_type(w, type), result);
+}
 
 /* Vulkan can only find the highest bit of a word, and gives -1 if there is none. */
 static uint32_t zeros_above(spirv_writer *w, gn_type type, uint32_t value, unsigned highest)
@@ -194,6 +209,8 @@ static uint32_t on_integers(spirv_writer *w, const gn_instr *instr, gn_type sour
    case GN_OP_USHR:
       return gn_spirv_apply(w, op, source, a,
                             gn_spirv_with(w, GN_OP_AND, source, b, source.bits - 1), 0);
+   case GN_OP_IMIN:
+   case GN_OP_IMAX: return signed_extreme(w, op, source, a, b);
    case GN_OP_CLZ: return count_leading_zeros(w, source, a);
    case GN_OP_IMUL_HIGH:
    case GN_OP_UMUL_HIGH: return multiply_high(w, op == GN_OP_IMUL_HIGH, source, a, b);

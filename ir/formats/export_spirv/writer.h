@@ -84,6 +84,9 @@ uint32_t gn_spirv_lane(spirv_writer *w, uint32_t value, gn_type type, unsigned l
 uint32_t gn_spirv_gather(spirv_writer *w, gn_type type, const uint32_t *lanes);
 /* Widens with zeros, or truncates. */
 uint32_t gn_spirv_resize(spirv_writer *w, uint32_t value, gn_type from, unsigned bits);
+/* No instruction needs a signed type, but glslang writes them, and spirv-opt folds some constants
+ * by their type. A kernel has none, so there this does nothing. */
+uint32_t gn_spirv_as_signed(spirv_writer *w, gn_type type, uint32_t value);
 /* An operation that SPIR-V has an instruction for, with 0 for the operands that it lacks. `type` is
  * the generic one. Floats are floats here. */
 uint32_t gn_spirv_apply(spirv_writer *w, gn_op op, gn_type type, uint32_t a, uint32_t b,
