@@ -16,7 +16,8 @@ static uint8_t *find_in_region(const gn_region *region, uint64_t address, size_t
    return (uint8_t *)region->bytes + offset;
 }
 
-uint8_t *gn_find_bytes(gn_address_space space, uint64_t address, size_t size)
+/* The `size` bytes at `address`, or NULL unless one region holds them all. */
+static uint8_t *find_bytes(gn_address_space space, uint64_t address, size_t size)
 {
    if (space.count == 0)
       return NULL;
@@ -39,8 +40,8 @@ static uint8_t *mapped_bytes(const gn_machine *machine, const gn_access *access,
 {
    const gn_ldst_op_info *info = &gn_ldst_ops[access->op];
    if (info->kind == GN_ACCESS_UBO) {
-      uint8_t *bytes = gn_find_bytes(machine->launch->uniform_buffers,
-                                     gn_ubo_address(access->buffer, (uint32_t)address), size);
+      uint8_t *bytes = find_bytes(machine->launch->uniform_buffers,
+                                  gn_ubo_address(access->buffer, (uint32_t)address), size);
       if (!bytes)
          gn_fail_at(machine->site, "simulate/unmapped", "uniform buffer %u has no offset %x",
                     access->buffer, (uint32_t)address);
@@ -49,7 +50,7 @@ static uint8_t *mapped_bytes(const gn_machine *machine, const gn_access *access,
 
    uint8_t *bytes = find_local_bytes(machine, address, size);
    if (!bytes)
-      bytes = gn_find_bytes(machine->launch->memory, address, size);
+      bytes = find_bytes(machine->launch->memory, address, size);
    if (!bytes)
       gn_fail_at(machine->site, "simulate/unmapped", "%s reaches unmapped address %" PRIx64,
                  info->name, address);

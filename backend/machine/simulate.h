@@ -51,6 +51,3 @@ typedef struct {
 /* Runs every thread of every workgroup. The result owns its log. A fault is a broken rule, such
  * as "simulate/unmapped". Safe on any code, but only what gn_check_code accepts has a meaning. */
 gn_simulation *gn_simulate(void *owner, const gn_code *code, const gn_launch *launch);
-
-/* The `size` bytes at `address`, or NULL unless one region holds them all. */
-uint8_t *gn_find_bytes(gn_address_space space, uint64_t address, size_t size);

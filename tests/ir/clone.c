@@ -11,20 +11,7 @@ static void check_copy(gn_context *heap, const char *text)
 
 static void outlives_its_source(void **state)
 {
-   check_copy(*state, GOTO_SHADER("   register r0 i32\n"
-                                  "   register r1 bool\n"
-                                  "   register r2 i32\n"
-                                  "b0:\n"
-                                  "   %0 = const i32 0\n"
-                                  "   %1 = load i32 buffer0, %0\n"
-                                  "   %copy.2 = mov i32 %1\n"
-                                  "   write r0, %copy.2\n"
-                                  "   jump b1\n"
-                                  "b1:\n"
-                                  "   %sum.3 = phi i32 b0: %1, b1: %4\n"
-                                  "   %4 = iadd i32 %sum.3, %copy.2\n"
-                                  "   store buffer1, %0, %4\n"
-                                  "   jump b1\n"));
+   check_copy(*state, every_feature);
    check_copy(*state, "shader s\nbuffers 0\nstructured function main {\nb0:\nloop {\nb1:\n}\n}\n");
 }
 
