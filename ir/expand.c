@@ -56,11 +56,20 @@ static gn_instr *usub_sat(gn_builder *b, gn_instr *const *x)
    return gn_build(b, GN_OP_SELECT, binary(b, GN_OP_ULT, x[0], x[1]), zero, difference);
 }
 
+static gn_instr *fdot(gn_builder *b, gn_instr *const *x)
+{
+   gn_instr *products = binary(b, GN_OP_FMUL, x[0], x[1]), *sum = NULL;
+
+   for (uint8_t lane = 0; lane < products->type.lanes; lane++) {
+      gn_instr *term = gn_build_swizzle(b, products, &lane, 1);
+      sum = sum ? binary(b, GN_OP_FADD, sum, term) : term;
+   }
+   return sum;
+}
+
 static expansion *const expansions[GN_OP_COUNT] = {
-   [GN_OP_IADD_SAT] = iadd_sat,
-   [GN_OP_ISUB_SAT] = isub_sat,
-   [GN_OP_UADD_SAT] = uadd_sat,
-   [GN_OP_USUB_SAT] = usub_sat,
+   [GN_OP_IADD_SAT] = iadd_sat, [GN_OP_ISUB_SAT] = isub_sat, [GN_OP_UADD_SAT] = uadd_sat,
+   [GN_OP_USUB_SAT] = usub_sat, [GN_OP_FDOT] = fdot,
 };
 
 static bool must_expand(const gn_instr *instr, gn_native_test *is_native)

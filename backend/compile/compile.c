@@ -26,6 +26,18 @@ static void drop_unreachable_blocks(gn_function *function, gn_context *scratch)
    }
 }
 
+/* The widths of all values, as a set. */
+static unsigned widths_in(const gn_function *function)
+{
+   unsigned widths = 0;
+
+   gn_foreach_block(block, function) {
+      gn_foreach_instr(instr, block)
+         widths |= instr->type.bits;
+   }
+   return widths;
+}
+
 static mir_code *selected_code(compilation *c, gn_context *stage)
 {
    gn_context *scratch = gn_context_create(stage);
@@ -40,10 +52,13 @@ static mir_code *selected_code(compilation *c, gn_context *stage)
       gn_run_pass(&gn_pass_to_ssa, shader, scratch);
    c->storage = gn_give(c->work, gn_mir_expand_storage(shader->main, scratch));
    gn_expand_operations(shader->main, gn_mir_is_native);
-   gn_mir_expand_wide(shader->main, scratch);
+
+   unsigned widths = widths_in(shader->main);
+   if (widths & 64)
+      gn_mir_expand_wide(shader->main, scratch);
    gn_mir_simplify(shader->main, true, scratch);
    /* The algebraic rules would bring narrow operations back. */
-   if (gn_mir_expand_narrow(shader->main))
+   if (widths & (8 | 16) && gn_mir_expand_narrow(shader->main))
       gn_mir_simplify(shader->main, false, scratch);
    gn_run_pass(&gn_pass_dce, shader, scratch);
    gn_mir_reassociate(shader->main);

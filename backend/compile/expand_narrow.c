@@ -101,23 +101,6 @@ static gn_instr *in_words(gn_builder *b, const gn_instr *instr)
                               result);
 }
 
-static gn_instr *float_step(gn_builder *b, gn_op op, gn_instr *x, gn_instr *y)
-{
-   gn_instr *step = mir_build(b, op, x, y);
-   return is_narrow(x->type.bits) ? in_words(b, step) : step;
-}
-
-static gn_instr *dot_product(gn_builder *b, const gn_instr *instr)
-{
-   gn_instr *x = operand_of(b, instr, 0);
-   gn_instr *products = float_step(b, GN_OP_FMUL, x, operand_of(b, instr, 1));
-   gn_instr *sum = mir_build_lane(b, products, 0);
-
-   for (unsigned lane = 1; lane < instr->variant; lane++)
-      sum = float_step(b, GN_OP_FADD, sum, mir_build_lane(b, products, lane));
-   return sum;
-}
-
 /* A uniform buffer gives only whole words. */
 static gn_instr *extract(gn_builder *b, const gn_instr *load)
 {
@@ -160,7 +143,6 @@ static gn_instr *replacement(gn_builder *b, const gn_instr *instr, unsigned from
    case GN_OP_NOT: return mir_build_with(b, GN_OP_XOR, operand_of(b, instr, 0), gn_lane_mask(from));
    case GN_OP_FNEG: return mir_build_with(b, GN_OP_XOR, operand_of(b, instr, 0), HALF_SIGN);
    case GN_OP_FABS: return mir_build_with(b, GN_OP_AND, operand_of(b, instr, 0), HALF_SIGN - 1);
-   case GN_OP_FDOT: return dot_product(b, instr);
    case GN_OP_LOAD: return instr->immediate >= MIR_FIRST_UNIFORM_BUFFER ? extract(b, instr) : NULL;
    default: return gn_op_is(instr->op, GN_ALU) ? in_words(b, instr) : NULL;
    }
@@ -173,8 +155,7 @@ bool gn_mir_expand_narrow(gn_function *function)
    gn_foreach_block(block, function) {
       gn_foreach_instr_safe(instr, block) {
          unsigned from = instr->operand_count ? gn_operand(instr, 0)->type.bits : 0;
-         /* Nor has the hardware a dot product of two lanes. */
-         if (!is_narrow(instr->type.bits | from) && (instr->op != GN_OP_FDOT || instr->variant > 2))
+         if (!is_narrow(instr->type.bits | from))
             continue;
          gn_builder b = gn_before(function, instr);
          gn_instr *value = replacement(&b, instr, from);

@@ -25,7 +25,7 @@ typedef struct {
 /* Leaves `load`, `store` and `atomic` as the only accesses, for variables, registers, uniforms and
  * `print` alike, and initializes the variables. The result owns its list. */
 mir_storage *gn_mir_expand_storage(gn_function *function, gn_context *scratch);
-/* For gn_expand_operations: whether selection has a rule for it, and it is not of 64 bits. */
+/* For gn_expand_operations: whether selection has a rule for it, at its width or widened. */
 gn_native_test gn_mir_is_native;
 /* Replaces each value of 64 bits with two of 32. */
 void gn_mir_expand_wide(gn_function *function, gn_context *scratch);

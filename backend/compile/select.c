@@ -77,6 +77,8 @@ static const rule rules[GN_OP_COUNT] = {
 
 bool gn_mir_is_native(const gn_instr *instr)
 {
+   if (instr->op == GN_OP_FDOT)
+      return instr->type.bits == 32 && instr->variant > 2;
    return rules[instr->op].opcode && instr->type.bits < 64 && gn_operand(instr, 0)->type.bits < 64;
 }
 

@@ -371,7 +371,6 @@ static gn_term result_lane(gn_scalars *w, const gn_instr *instr, unsigned lane)
    case GN_OP_VEC: return operand_lane(w, instr, lane, 0);
    case GN_OP_ALL_EQUAL: return reduce(w, instr, GN_OP_IEQ, GN_OP_AND);
    case GN_OP_ANY_DIFFER: return reduce(w, instr, GN_OP_INE, GN_OP_OR);
-   case GN_OP_FDOT: return reduce(w, instr, GN_OP_FMUL, GN_OP_FADD);
    default: return operate_on_lane(w, instr->op, instr, lane);
    }
 }

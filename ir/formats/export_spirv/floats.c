@@ -156,8 +156,8 @@ static uint32_t compute(spirv_writer *w, gn_op op, gn_type type, gn_type source,
    }
 }
 
-static uint32_t on_bits(spirv_writer *w, gn_op op, gn_type type, gn_type source, uint32_t a,
-                        uint32_t b)
+uint32_t gn_spirv_on_floats(spirv_writer *w, gn_op op, gn_type type, gn_type source, uint32_t a,
+                            uint32_t b)
 {
    if (gn_op_is(op, GN_READS_FLOAT)) {
       a = decode(w, source, a);
@@ -167,19 +167,4 @@ static uint32_t on_bits(spirv_writer *w, gn_op op, gn_type type, gn_type source,
    return gn_op_is(op, GN_MAKES_FLOAT)
              ? encode(w, type, compute(w, op, computed_type(w, type), source, a, b))
              : compute(w, op, type, source, a, b);
-}
-
-uint32_t gn_spirv_on_floats(spirv_writer *w, const gn_instr *instr, gn_type source,
-                            const uint32_t *operands)
-{
-   if (instr->op != GN_OP_FDOT)
-      return on_bits(w, instr->op, instr->type, source, operands[0], operands[1]);
-
-   /* OpDot may add in any order. */
-   uint32_t products = on_bits(w, GN_OP_FMUL, source, source, operands[0], operands[1]);
-   uint32_t sum = gn_spirv_lane(w, products, source, 0);
-   for (unsigned lane = 1; lane < source.lanes; lane++)
-      sum = on_bits(w, GN_OP_FADD, instr->type, instr->type, sum,
-                    gn_spirv_lane(w, products, source, lane));
-   return sum;
 }

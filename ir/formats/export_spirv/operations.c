@@ -235,5 +235,5 @@ uint32_t gn_spirv_alu(spirv_writer *w, const gn_instr *instr)
    if (!gn_op_is(instr->op, GN_READS_FLOAT | GN_MAKES_FLOAT) || instr->op == GN_OP_FNEG ||
        instr->op == GN_OP_FABS)
       return on_integers(w, instr, source, operands);
-   return gn_spirv_on_floats(w, instr, source, operands);
+   return gn_spirv_on_floats(w, instr->op, instr->type, source, operands[0], operands[1]);
 }

@@ -99,9 +99,9 @@ bool gn_spirv_is_native(const gn_instr *instr);
 
 /* ---- floats.c ---- */
 
-/* `operands` are swizzled, and have the type `source`. */
-uint32_t gn_spirv_on_floats(spirv_writer *w, const gn_instr *instr, gn_type source,
-                            const uint32_t *operands);
+/* `a` and `b` are swizzled, and have the type `source`. `b` is 0 if there is one operand. */
+uint32_t gn_spirv_on_floats(spirv_writer *w, gn_op op, gn_type type, gn_type source, uint32_t a,
+                            uint32_t b);
 
 /* ---- variables.c ---- */
 
