@@ -17,11 +17,7 @@ TARGETS = {
     "backend/machine/vector_text.c": "formats",
     "backend/machine/*": "",
     # Only outside tools can tell whether a translation means what it should.
-    "ir/formats/export*": "",
-    "ir/formats/harness.c": "",
-    "ir/formats/identifier.c": "",
-    "ir/formats/scalars*": "",
-    "ir/formats/terms.c": "",
+    "ir/formats/export/*": "",
     "ir/formats/spirv/*": "",
     "ir/formats/cfg.c": "formats",
     "ir/formats/standard_body.c": "formats",

@@ -8,8 +8,8 @@
 #include "fuzz/export/serialize.h"
 #include "fuzz/oracles/execution.h"
 #include "fuzz/round_trip.h"
-#include "ir/formats/harness.h"
-#include "ir/formats/identifier.h"
+#include "ir/formats/export/harness.h"
+#include "ir/formats/export/identifier.h"
 
 #define WRONG_RESULT "outside/wrong-result"
 #define WRONG_WORD "on input %u, word %u of %s is 0x%x, and should be 0x%x"

@@ -1,6 +1,6 @@
 /* The interface, the variables and the registers. docs/exports.md has the table. */
 #include "ir/formats/export.h"
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 static uint32_t variable_in(spirv_writer *w, gn_indices *section, SpvStorageClass storage,
                             uint32_t type, uint32_t initializer)

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ir/formats/declarations.h"
-#include "ir/formats/symbols.h"
-#include "ir/formats/syntax.h"
 #include "ir/formats/text.h"
+#include "ir/formats/text/declarations.h"
+#include "ir/formats/text/symbols.h"
+#include "ir/formats/text/syntax.h"
 #include "ir/validate.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "ir/formats/export.h"
-#include "ir/formats/syntax.h"
+#include "ir/formats/text/syntax.h"
 
 /* A picture is no place for more, and Graphviz refuses very long lines. */
 enum {

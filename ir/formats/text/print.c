@@ -1,6 +1,6 @@
-#include "ir/formats/declarations.h"
-#include "ir/formats/syntax.h"
 #include "ir/formats/text.h"
+#include "ir/formats/text/declarations.h"
+#include "ir/formats/text/syntax.h"
 
 enum {
    INDENT = 3,

@@ -3,8 +3,8 @@
 #include <strings.h>
 
 #include "ir/evaluate.h"
-#include "ir/formats/declarations.h"
-#include "ir/formats/syntax.h"
+#include "ir/formats/text/declarations.h"
+#include "ir/formats/text/syntax.h"
 
 gn_type gn_parse_type(gn_lexer *lexer)
 {

@@ -4,7 +4,7 @@
  * pointer to all of those, after its own parameters.
  */
 #include "ir/formats/export.h"
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 typedef struct {
    uint32_t type, *id;

@@ -3,8 +3,8 @@
  */
 #include <string.h>
 
-#include "ir/formats/scalars.h"
-#include "ir/formats/syntax.h"
+#include "ir/formats/export/scalars.h"
+#include "ir/formats/text/syntax.h"
 
 enum {
    DOUBLE_BITS = 64,

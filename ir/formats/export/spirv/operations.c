@@ -2,7 +2,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 /* Those that are one instruction: of the core, or else of each flavour's extended set. */
 static const struct {

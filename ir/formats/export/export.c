@@ -5,8 +5,8 @@
 #include <xxhash.h>
 
 #include "ir/clone.h"
-#include "ir/formats/harness.h"
-#include "ir/formats/identifier.h"
+#include "ir/formats/export/harness.h"
+#include "ir/formats/export/identifier.h"
 #include "ir/memory/map.h"
 
 const gn_export_format *const gn_export_formats[] = {&gn_export_c, &gn_export_llvm,

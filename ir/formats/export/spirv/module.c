@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "ir/formats/export.h"
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 enum {
    VERSION_1_0 = 0x10000,

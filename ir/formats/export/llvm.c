@@ -4,8 +4,8 @@
  * exploit. It declares the intrinsics that the preamble lacks by itself.
  */
 
-#include "ir/formats/harness.h"
-#include "ir/formats/scalars.h"
+#include "ir/formats/export/harness.h"
+#include "ir/formats/export/scalars.h"
 
 /* clang-format off */
 #define BINARY(name) name " i$s $0, $1"

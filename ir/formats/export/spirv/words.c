@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "ir/evaluate.h"
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 void gn_spirv_limit(const spirv_writer *w, uint64_t count, uint32_t limit, const char *what)
 {

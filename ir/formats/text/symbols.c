@@ -1,4 +1,4 @@
-#include "ir/formats/symbols.h"
+#include "ir/formats/text/symbols.h"
 
 #include <string.h>
 #include <xxhash.h>

@@ -4,7 +4,7 @@
  * and loop, and a header and a continue target for each loop, all of which would need phis of their
  * own. There a phi is a variable instead, which its predecessors set before they branch.
  */
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 /* ---- Gotos ---- */
 

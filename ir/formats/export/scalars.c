@@ -1,4 +1,4 @@
-#include "ir/formats/scalars.h"
+#include "ir/formats/export/scalars.h"
 
 #include <string.h>
 #include <xxhash.h>

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 enum {
    WORD_BITS = 32

@@ -1,4 +1,4 @@
-#include "ir/formats/harness.h"
+#include "ir/formats/export/harness.h"
 
 #define LABEL "%s input %u %s:"
 

@@ -8,8 +8,8 @@
  * control flow of the program.
  */
 
-#include "ir/formats/harness.h"
-#include "ir/formats/scalars.h"
+#include "ir/formats/export/harness.h"
+#include "ir/formats/export/scalars.h"
 
 enum {
    MAX_INDENTED_DEPTH = 20

@@ -6,7 +6,7 @@
  */
 #include <math.h>
 
-#include "ir/formats/export_spirv/writer.h"
+#include "ir/formats/export/spirv/writer.h"
 
 enum {
    HALF_SIGN = 0x8000,

@@ -1,4 +1,4 @@
-#include "ir/formats/identifier.h"
+#include "ir/formats/export/identifier.h"
 
 #include <fnmatch.h>
 #include <stdbool.h>

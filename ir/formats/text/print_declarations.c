@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "ir/formats/declarations.h"
-#include "ir/formats/syntax.h"
+#include "ir/formats/text/declarations.h"
+#include "ir/formats/text/syntax.h"
 
 enum {
    DATA_WORDS_A_LINE = 8
