@@ -20,11 +20,14 @@ engine_library = get_option('engine_library').split()
 with_coverage = []
 without_coverage = []
 unsanitized = []
+left_to_asan = []
 if engine_library != []
   add_languages('cpp', native: false)
 elif engine != 'none'
   assert(get_option('b_sanitize') != 'none', 'An engine needs -Db_sanitize, or it sees no fault')
   add_project_arguments('-fno-sanitize-recover=all', language: 'c')
+  # These would put a branch at every pointer, and double the edges that an engine tracks.
+  left_to_asan = ['-fno-sanitize=null,alignment,object-size,pointer-overflow']
 endif
 if engine != 'none'
   # MemorySanitizer must see every write.
@@ -50,7 +53,7 @@ subdir('fuzz')
 under_test = static_library(
   'under-test',
   ir_sources, passes_sources, backend_sources, fuzz_sources,
-  c_args: with_coverage,
+  c_args: with_coverage + left_to_asan,
   dependencies: xxhash,
 )
 # The allocator poisons the pools, and the validator is the first to follow each pointer.

@@ -86,7 +86,7 @@ def engine_command(setup: Setup, tree: Path, seed: int) -> list[str | Path]:
                 f"-G{MAX_INPUT_SIZE}", "--", program]
     return [program, f"-seed={seed}", f"-max_len={MAX_INPUT_SIZE}", f"-timeout={setup.patience}",
             f"-rss_limit_mb={MEGABYTES}", "-artifact_prefix=failed-", "-entropic=0",
-            "-reload=0", "corpus"]
+            "-detect_leaks=0", "-reload=0", "corpus"]
 
 
 def signature_in(log: str) -> str:

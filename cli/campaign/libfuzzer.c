@@ -30,7 +30,8 @@ static void prepare(void *owner, const engine_run *run, const char *program, lau
    const char *arguments[] = {
       text_of(owner, "-seed=%u", run->seed),
       text_of(owner, "-runs=%d", run->runs ? (int)GN_MIN(run->runs, INT_MAX) : -1),
-      "-entropic=0", /* with this many features, its bookkeeping takes a third of the time */
+      "-entropic=0",     /* with this many features, its bookkeeping takes a third of the time */
+      "-detect_leaks=0", /* the harness counts them */
       "-reload=0",
       QUEUE_FOLDER,
       SEEDS_FOLDER,

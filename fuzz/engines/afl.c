@@ -4,6 +4,7 @@
 /* The compiler gives each call a place of its own in the coverage map, in place of `id`. AFL++
  * tells values there apart as it does hit counts: roughly, by powers of two. */
 void __afl_coverage_interesting(uint8_t value, uint32_t id);
+void __afl_coverage_discard(void);
 
 void gn_harness_feed_back(const gn_shape *shape)
 {
@@ -14,4 +15,9 @@ void gn_harness_feed_back(const gn_shape *shape)
    __afl_coverage_interesting(shape->irreducible ? depth : 0, 0);
    __afl_coverage_interesting(spills, 0);
    __afl_coverage_interesting(spills ? depth : 0, 0);
+}
+
+void gn_harness_hide_coverage(void)
+{
+   __afl_coverage_discard();
 }

@@ -21,6 +21,9 @@ __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
 enum {
    EXIT_BROKEN_SETUP = 2,
    LEAK_REPEATS = 4,
+   /* In blocks and instructions, beyond one for each byte. A case that enlarges itself further is
+    * kept out of the corpus, where it would be run again at every start. */
+   LARGEST_KEPT = 256,
 };
 
 static gn_context *heap;
@@ -80,9 +83,12 @@ static gn_verdict run(const uint8_t *bytes, size_t size)
                     : gn_run_case(heap, fuzz_case, &options);
 }
 
+/* Beside what the heap keeps for the next input. */
 static size_t allocated_bytes(void)
 {
-   return __sanitizer_get_current_allocated_bytes ? __sanitizer_get_current_allocated_bytes() : 0;
+   return __sanitizer_get_current_allocated_bytes
+             ? __sanitizer_get_current_allocated_bytes() - gn_heap_reserved_bytes(heap)
+             : 0;
 }
 
 /* Returns whether malloc has more memory out afterwards. */
@@ -94,8 +100,8 @@ static bool run_and_reset(const uint8_t *bytes, size_t size, gn_verdict *verdict
    return allocated_bytes() > before;
 }
 
-/* AFL++ never asks LeakSanitizer. The heap's pools and the C library's buffers also stay, but they
- * do not grow again for the same input. */
+/* AFL++ never asks LeakSanitizer. The C library's buffers also stay, but they do not grow again
+ * for the same input. */
 static gn_verdict run_counting_leaks(const uint8_t *bytes, size_t size)
 {
    gn_verdict verdict;
@@ -119,7 +125,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
    gn_watch_input(counts, NULL, 0);
    if (!gn_harness_target->take_bytes) {
       count_case(&verdict);
-      gn_harness_feed_back(&verdict.shape);
+      if (verdict.shape.blocks + verdict.shape.instructions > LARGEST_KEPT + size)
+         gn_harness_hide_coverage();
+      else
+         gn_harness_feed_back(&verdict.shape);
    }
    counts->rejected += verdict.result == GN_REFUSED;
    if (verdict.result == GN_FOUND && !gn_note_sighting(counts, &verdict.finding, bytes, size)) {

@@ -14,3 +14,5 @@ extern const gn_target *const gn_harness_target;
 /* Edge coverage stops growing long before the shapes of programs do. Each engine's adapter defines
  * this, to tell its engine of a case that has run. */
 void gn_harness_feed_back(const gn_shape *shape);
+/* Likewise, to tell it that the case reached nothing. */
+void gn_harness_hide_coverage(void);

@@ -1,4 +1,6 @@
 /* Feedback on shapes, for libFuzzer. */
+#include <string.h>
+
 #include "fuzz/engines/harness.h"
 
 enum {
@@ -22,4 +24,13 @@ void gn_harness_feed_back(const gn_shape *shape)
    uint32_t depth = GN_MIN(shape->loop_depth, DEPTHS - 1);
    seen.by_blocks[shape->irreducible][depth][magnitude(shape->blocks)] = 1;
    seen.by_spills[shape->irreducible][depth][magnitude(shape->spills)] = 1;
+}
+
+/* The linker marks the ends of the section that has the compiler's counters. */
+__attribute__((weak)) extern uint8_t __start___sancov_cntrs[], __stop___sancov_cntrs[];
+
+void gn_harness_hide_coverage(void)
+{
+   if (__start___sancov_cntrs)
+      memset(__start___sancov_cntrs, 0, (size_t)(__stop___sancov_cntrs - __start___sancov_cntrs));
 }
