@@ -22,7 +22,7 @@ typedef struct {
  * rarity holds it to a few percent of a campaign's time. */
 static const enlargement enlargements[] = {
    {GN_STEP_REPEAT, 24, 56, MAX_STEPS, 500},  {GN_STEP_NEST, 8, 24, MAX_STEPS, 2000},
-   {GN_STEP_REPEAT, 1024, 1024, 3, 200000},   {GN_STEP_STRETCH, 33000, 36000, 2, 5000},
+   {GN_STEP_REPEAT, 1024, 1024, 3, 200000},   {GN_STEP_STRETCH, 33000, 36000, 2, 3500},
    {GN_STEP_STRETCH, 66000, 70000, 2, 25000},
 };
 
