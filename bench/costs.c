@@ -22,6 +22,7 @@
 #include "ir/analysis/liveness.h"
 #include "ir/analysis/loops.h"
 #include "ir/clone.h"
+#include "ir/formats/binary.h"
 #include "ir/validate.h"
 
 /* These need `size`, the number of instructions. A capped check returns false. */
@@ -92,6 +93,10 @@ static void time_compiler(gn_context *scratch, void *data)
    gn_shader *shader = workload_create(scratch, *(uint32_t *)data, scratch);
    uint32_t size = count_instructions(shader);
    time_passes(shader);
+   gn_bytes bytes = {0};
+   TIME("clone", gn_clone_shader(scratch, shader, scratch));
+   TIME("encode", gn_shader_encode(scratch, &bytes, shader));
+   TIME("decode", gn_shader_decode(scratch, bytes.items, bytes.count));
    TIME("analysis dominance", gn_dominance_of(shader->main));
    TIME("analysis loops", gn_loops_of(shader->main));
    TIME("analysis liveness", gn_liveness_of(shader->main));

@@ -86,12 +86,12 @@ static void take_sample(history *past, const rota *turns)
       past->interval *= 2;
    }
    totals sum = add_up(turns);
-   json_array_append_new(past->samples,
-                         json_pack("{sf sI sI sI si so}", "seconds", sum.seconds, "executions",
-                                   (json_int_t)sum.executions, "cases", (json_int_t)sum.cases,
-                                   "corpus", (json_int_t)sum.corpus, "findings",
-                                   count_seen_groups(turns->desk->book, false), "edges",
-                                   edges_by_target(turns)));
+   json_array_append_new(
+      past->samples,
+      json_pack("{sf sI sI sI sI si so}", "seconds", sum.seconds, "executions",
+                (json_int_t)sum.executions, "cases", (json_int_t)sum.cases, "instructions",
+                (json_int_t)sum.instructions, "corpus", (json_int_t)sum.corpus, "findings",
+                count_seen_groups(turns->desk->book, false), "edges", edges_by_target(turns)));
    past->next_sample = now() + past->interval;
 }
 
