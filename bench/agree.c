@@ -29,7 +29,6 @@
 enum {
    BATCH = 100, /* programs in a file */
    MAX_REASONS = 16,
-   MOST_BLAMED_ONE_IN = 33,
    STATUS_SKIPPED = 77,
 };
 
@@ -45,7 +44,7 @@ typedef struct {
 
 struct session {
    const tool *tool;
-   uint64_t seed, wanted, compared, differing, blamed;
+   uint64_t seed, wanted, compared, differing, crashes, contradictions;
    struct {
       const char *text;
       uint64_t count;
@@ -281,7 +280,7 @@ static void judge(session *s, const gn_expectation *program, gn_context *scratch
    const char *reason = blame_tool(s, &error, scratch);
    if (reason) {
       leave_out(s, reason);
-      s->blamed++;
+      ++*(strcmp(error.rule, TOOL_FAILED) == 0 ? &s->crashes : &s->contradictions);
    } else {
       warnx("%s/%s: %s", s->tool->name, path, error.message);
       s->compared++;
@@ -301,7 +300,7 @@ static void compare_batch(gn_context *scratch, void *data)
       judge(s, *program, scratch);
    if (!succeeded && s->differing == differing)
       gn_fail(scratch, GN_BAD_INPUT, "the results are right, but the program failed");
-   if (s->blamed > 1 + s->wanted / MOST_BLAMED_ONE_IN)
+   if (s->crashes > 1 + s->wanted / 10 || s->contradictions > 1 + s->wanted / 100)
       gn_fail(scratch, GN_BAD_INPUT, "too many programs go wrong for the tool to be at fault");
 }
 
