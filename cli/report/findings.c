@@ -18,6 +18,7 @@ typedef struct {
    standing stands;
    double hits;
    int64_t last_seen;
+   const drawing *graphs; /* before the step, and after */
 } group;
 
 typedef GN_VECTOR(group) group_list;
@@ -128,7 +129,7 @@ static void put_listing(const page *doc, char *text, bool marked)
 }
 
 static void put_side(const page *doc, const char *side, const char *step, char *text,
-                     const char *graph)
+                     const drawing *graph)
 {
    put(doc, "<div><h3>%s <code>%s</code></h3>\n", side, step);
    if (text)
@@ -136,8 +137,7 @@ static void put_side(const page *doc, const char *side, const char *step, char *
    else
       put(doc,
           "<p class=\"soft\">None to show: the step did not end, or the program is damaged.</p>\n");
-   if (exists(graph))
-      put_graph(doc, graph);
+   put_drawing(doc, graph);
    put(doc, "</div>\n");
 }
 
@@ -150,17 +150,16 @@ static void put_folded(const page *doc, const char *title, char *text, bool unfo
    put(doc, "</details>\n");
 }
 
-static void put_evidence(const page *doc, const ledger *book, const filed_finding *filed)
+static void put_evidence(const page *doc, const ledger *book, const group *item)
 {
+   const filed_finding *filed = item->leader;
    gn_context *scratch = doc->scratch;
    char *before = read_part(scratch, book, filed, BEFORE_PART);
    char *after = read_part(scratch, book, filed, AFTER_PART);
    if (before || after) {
       put(doc, "<div class=\"pair\">");
-      put_side(doc, "Before", filed->finding.step, before,
-               part_path(scratch, book, filed, BEFORE_GRAPH_PART));
-      put_side(doc, "After", filed->finding.step, after,
-               part_path(scratch, book, filed, AFTER_GRAPH_PART));
+      put_side(doc, "Before", filed->finding.step, before, &item->graphs[0]);
+      put_side(doc, "After", filed->finding.step, after, &item->graphs[1]);
       put(doc, "</div>\n");
    }
    put_folded(doc, "Where the node came from", read_part(scratch, book, filed, HISTORY_PART), true);
@@ -184,7 +183,7 @@ static void put_group(const page *doc, const ledger *book, const group *item, bo
        finding->signature, finding->signature, finding->message, finding->rule, filed->finder,
        filed->target, date_text(doc, filed->first_seen),
        command_to_replay(doc->scratch, book, filed));
-   put_evidence(doc, book, filed);
+   put_evidence(doc, book, item);
    if (item->others.count)
       put(doc, "<h3>Probably the same fault</h3>\n");
    gn_foreach(other, &item->others) {
@@ -197,11 +196,23 @@ static void put_group(const page *doc, const ledger *book, const group *item, bo
    put(doc, "</details>\n");
 }
 
+static void draw_groups(void *owner, const ledger *book, group_list *groups)
+{
+   drawing *graphs = gn_array(owner, drawing, 2 * (size_t)groups->count), *next = graphs;
+   gn_foreach(item, groups) {
+      item->graphs = next;
+      (next++)->path = part_path(owner, book, item->leader, BEFORE_GRAPH_PART);
+      (next++)->path = part_path(owner, book, item->leader, AFTER_GRAPH_PART);
+   }
+   draw_graphs(owner, graphs, 2 * groups->count);
+}
+
 void put_findings(const page *doc, const ledger *book)
 {
    group_list groups = groups_in_order(doc->scratch, book);
    if (groups.count == 0)
       return;
+   draw_groups(doc->scratch, book, &groups);
    put(doc, "<h2>Findings</h2>\n");
    put_overview(doc, &groups);
    for (uint32_t i = 0; i < groups.count; i++)

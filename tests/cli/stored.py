@@ -122,6 +122,12 @@ class Stored(CommandTest):
         self.assertEqual(page.tags.count(("div", "graph")), 3)
         self.assertEqual(page.tags.count(("polyline", "c0")), 4)
 
+    def test_a_damaged_graph_spoils_no_other(self):
+        state = self.copy()
+        self.write(f"{state}/findings/{OPEN}.before.dot", "digraph {")
+        page = self.gnarl("report", "--state", state, "-o", "-").stdout
+        self.assertEqual((page.count("<svg width"), page.count("Graphviz drew no graph")), (2, 1))
+
     def test_a_report_without_graphviz_says_so(self):
         done = self.gnarl("report", "--state", self.copy(), "-o", "-", env={"PATH": "/nowhere"})
         for output in done.stdout, done.stderr:
