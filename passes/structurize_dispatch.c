@@ -1,16 +1,22 @@
 /* The trivial structure: one loop around one dispatch on the number of the next block.
  *
  * No block but the entry then dominates another, so first every value that crosses from block to
- * block is passed along in phis.
+ * block is passed along in phis. Each value that is live at once with the others then has a phi at
+ * the head of the loop, with an operand for every block. That product is the size of the result.
  */
 #include "ir/builder.h"
 #include "passes/pass.h"
 #include "passes/structurizer/apply.h"
 #include "passes/structurizer/plan.h"
 
+enum {
+   MOST_OPERANDS = 1 << 23
+};
+
 typedef struct {
    const gn_instr *value;
    gn_instr *phi;
+   uint32_t count; /* of all that its block has had */
 } stand_in;
 
 typedef struct {
@@ -27,7 +33,11 @@ static gn_instr *value_in(localiser *l, gn_instr *value, uint32_t block)
       return value;
    stand_in *here = &l->stand_ins[block];
    if (here->value != value) {
-      *here = (stand_in){value, gn_build_phi(l->function, l->function->blocks[block], value->type)};
+      if (++here->count > MOST_OPERANDS / l->function->graph->block_count)
+         gn_fail(l->scratch, GN_OVER_LIMIT, "the live values times the blocks are more than %u",
+                 MOST_OPERANDS);
+      here->value = value;
+      here->phi = gn_build_phi(l->function, l->function->blocks[block], value->type);
       gn_instr_set_name(here->phi, value->name);
       gn_foreach_operand(use, here->phi)
          gn_push(l->scratch, &l->uses, use);

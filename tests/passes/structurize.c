@@ -304,6 +304,33 @@ static totals measure_family(gn_context *heap, const char *family)
    return measure(heap, "graphs.cfg", baseline);
 }
 
+static void dispatch(gn_context *scratch, void *shader)
+{
+   gn_run_pass(&gn_pass_structurize_dispatch, shader, scratch);
+}
+
+static void a_dispatch_of_too_many_values_and_blocks_is_refused(void **state)
+{
+   enum {
+      COUNT = 3000
+   };
+   char *text;
+   size_t size;
+   FILE *out = open_memstream(&text, &size);
+   fputs("shader s\nbuffers 1\nfunction main {\nb0:\n", out);
+   for (unsigned block = 1; block <= COUNT; block++)
+      fprintf(out, "jump b%u\nb%u:\n", block, block);
+   for (unsigned i = 0; i < COUNT; i++)
+      fprintf(out, "%%v%u = const i32 0\n", i);
+   fprintf(out, "jump b%u\nb%u:\n", COUNT + 1, COUNT + 1);
+   for (unsigned i = 0; i < COUNT; i++)
+      fprintf(out, "store buffer0, %%v%u, %%v%u\n", i, i);
+   fputs("return\n}\n", out);
+   fclose(out);
+   assert_int_equal(must_fail(*state, dispatch, shader_from(*state, text)).failure, GN_OVER_LIMIT);
+   free(text);
+}
+
 static void ifs_are_within_the_baselines(void **state)
 {
    totals structured = measure_family(*state, "structured");
@@ -329,6 +356,7 @@ int main(void)
       heap_test(a_long_sequence_of_loops_stays_shallow),
       heap_test(an_exit_that_merges_stays_with_the_values_that_it_uses),
       heap_test(values_from_deep_in_a_nest_get_few_phis),
+      heap_test(a_dispatch_of_too_many_values_and_blocks_is_refused),
       folder_test(ifs_are_within_the_baselines),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
