@@ -24,6 +24,7 @@ TARGETS = {
     "ir/formats/*": "formats pipeline",
     "ir/memory/*": "pipeline allocator",
     "ir/*": "pipeline formats",
+    "passes/structurizer/structure.c": "pipeline formats",
     "passes/*": "pipeline",
     "backend/*": "pipeline midgard",
 }

@@ -48,6 +48,7 @@ typedef struct {
    X(exact_kept)      \
    X(usage)           \
    X(transparency)    \
+   X(optional_parts)  \
    X(determinism)     \
    X(starvation)      \
    X(scaling)         \

@@ -16,6 +16,8 @@
 #include "fuzz/load.h"
 #include "fuzz/oracles/balance.h"
 #include "fuzz/oracles/graph_text.h"
+#include "fuzz/oracles/public_structurizer.h"
+#include "fuzz/oracles/refusals.h"
 #include "fuzz/round_trip.h"
 #include "fuzz/targets/target.h"
 #include "ir/formats/binary.h"
@@ -146,6 +148,7 @@ static void read_binary(gn_context *scratch, void *data)
       text = gn_printed(scratch, export_vector, fuzz_case);
       gn_read_back(scratch, run_vector, &text);
       gn_check_graph_text(fuzz_case->shader->main->graph, scratch);
+      gn_check_public_structurizer(fuzz_case->shader->main->graph, scratch);
    }
 }
 
@@ -187,6 +190,9 @@ static void read_every_way(gn_context *scratch, void *data)
       read_as(scratch, input, "spirv", read_cases);
       return;
    }
+   /* An empty line has nothing else to show, and a campaign seldom comes back to it. */
+   if (input->size == 1 && input->bytes[0] == '\n')
+      gn_check_refusals(scratch);
    read_as(scratch, input, "text", read_cases);
    read_as(scratch, input, "vector", read_vectors);
    read_as(scratch, input, "binary", read_binary);

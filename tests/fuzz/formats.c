@@ -27,7 +27,7 @@ static void the_seeds_are_accepted_and_their_beginnings_do_no_harm(void **state)
       {"corpus/formats/gotos.gnarl", 1},        {"corpus/formats/structured.gnarl", 1},
       {"corpus/formats/declarations.gnarl", 1}, {"corpus/formats/graphs.cfg", 2},
       {"corpus/formats/vector.txt", 1},         {"corpus/formats/layouts.spv", 1},
-      {"corpus/formats/limits.txt", 1},
+      {"corpus/formats/limits.txt", 1},         {"corpus/formats/empty-line", 0},
    };
    for (size_t i = 0; i < GN_COUNT_OF(seeds); i++) {
       size_t size;
