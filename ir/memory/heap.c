@@ -67,6 +67,14 @@ static void *allocate(size_t size)
    return memory;
 }
 
+/* Whether the probe wants the latest allocation to fail. It does so as if malloc had. */
+GN_TOUCHES_HEADERS static bool is_starved(const gn_heap *heap)
+{
+   const gn_heap_probe *probe = &heap->probe;
+   return heap->checked && probe->allocations > probe->first_failure &&
+          probe->allocations <= probe->end_of_failures;
+}
+
 static gn_chunk *create_chunk(gn_heap *heap, size_t size)
 {
    if (heap->checked && heap->chunk_count == heap->chunk_capacity) {
@@ -77,7 +85,7 @@ static gn_chunk *create_chunk(gn_heap *heap, size_t size)
       heap->by_address = table;
       heap->chunk_capacity = capacity;
    }
-   gn_chunk *chunk = allocate(size);
+   gn_chunk *chunk = is_starved(heap) ? NULL : allocate(size);
    if (!chunk)
       gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
    *chunk = (gn_chunk){.heap = heap, .size = size};
@@ -160,11 +168,9 @@ GN_TOUCHES_HEADERS static void fill_slot(const gn_heap *heap, gn_node *node, uin
 GN_TOUCHES_HEADERS gn_node *gn_slot_create(gn_heap *heap, size_t size, gn_contents contents)
 {
    gn_heap_probe *probe = &heap->probe;
-   uint64_t number = probe->allocations++;
-   if (heap->checked && number >= probe->first_failure && number < probe->end_of_failures)
-      gn_fail(heap, GN_OUT_OF_MEMORY, "out of memory");
-
-   gn_node *node = is_pooled(heap, size) ? cut_slot(heap, size) : large_slot(heap, size);
+   probe->allocations++;
+   gn_node *node =
+      is_pooled(heap, size) && !is_starved(heap) ? cut_slot(heap, size) : large_slot(heap, size);
    gn_slot_in_use(heap, node, size);
    if (contents == GN_ZEROS)
       fill_slot(heap, node, 0);
