@@ -26,6 +26,8 @@ typedef struct {
    gn_value limit; /* NULL if it is the plan's, or moves */
    gn_type type;   /* of the total */
    uint32_t counter, total, moving_limit;
+   gn_value exit_marks[2]; /* made ahead of the loop, or NULL: they tell by which way it left */
+   uint32_t exit_taken;
    gn_sketch_block *header, *tail;
 } loop;
 
@@ -92,9 +94,20 @@ static gn_value emit_unknown_limit(gn_editor *editor, const count *plan)
                          gn_emit_splat(editor, plan->type, plan->limit), steps);
 }
 
-static void begin_loop(loop *l)
+static void mark_exit(const loop *l, unsigned which)
+{
+   if (l->exit_marks[which])
+      gn_emit_write(l->editor, l->exit_taken, l->exit_marks[which]);
+}
+
+static void begin_loop(loop *l, bool marks_exits)
 {
    gn_editor *editor = l->editor;
+   if (marks_exits) {
+      l->exit_taken = gn_add_variable(editor, GN_WORD);
+      for (unsigned i = 0; i < GN_COUNT_OF(l->exit_marks); i++)
+         l->exit_marks[i] = gn_emit_leaf(editor, GN_WORD);
+   }
    l->type = gn_random_type(editor, GN_WIDTHS_INT);
    gn_value initial = gn_emit_leaf(editor, l->type);
    l->total = gn_add_variable(editor, l->type);
@@ -112,6 +125,7 @@ static void begin_loop(loop *l)
    l->header->hint = gn_random_hint(editor);
    gn_lead(editor->block, l->header);
    gn_move_to_end(editor, l->header);
+   mark_exit(l, 0);
 }
 
 static void end_with_test(const loop *l, gn_value counter, gn_sketch_block *inside)
@@ -172,20 +186,35 @@ static void emit_effects(gn_editor *editor, gn_value part)
       gn_emit_exchange(editor, true);
 }
 
+/* Where a fork leads. To go on to the next trip ahead of the test must not miss the limit. */
+static gn_sketch_block *choose_aside(const loop *l, bool is_tested, bool has_own_block)
+{
+   bool may_continue = is_tested || !gn_op_is(l->plan.comparison, GN_COMMUTES);
+   gn_sketch_block *target =
+      may_continue && gn_chance(&l->editor->random, has_own_block ? 70 : 40) ? l->header : l->tail;
+   if (!has_own_block)
+      return target;
+   gn_sketch_block *own = gn_sketch_add_block(l->editor->function);
+   gn_lead(own, target);
+   return own;
+}
+
 /* A second way out, or to the next trip, which one trip or the data decide to take. */
 static void emit_fork(const loop *l, gn_value now, gn_sketch_block *aside)
 {
    gn_editor *editor = l->editor;
    uint64_t way = l->plan.step * gn_below(&editor->random, FEW_TRIPS);
    uint64_t met = l->plan.descends ? l->plan.start - way : l->plan.start + way;
-   gn_emit_branch(
-      editor, editor->style.lockstep || gn_chance(&editor->random, 50)
-                 ? gn_emit_binary(editor, GN_OP_IEQ, now, gn_emit_splat(editor, l->plan.type, met))
-                 : gn_emit_use(editor, now, GN_BOOL));
+   bool on_true = gn_chance(&editor->random, 50);
+   gn_emit_branch(editor, editor->style.lockstep || gn_chance(&editor->random, 50)
+                             ? gn_emit_binary(editor, on_true ? GN_OP_IEQ : GN_OP_INE, now,
+                                              gn_emit_splat(editor, l->plan.type, met))
+                             : gn_emit_use(editor, now, GN_BOOL));
    gn_sketch_block *rest = gn_sketch_add_block(editor->function);
-   gn_lead(editor->block, aside);
-   gn_lead(editor->block, rest);
+   gn_lead(editor->block, on_true ? aside : rest);
+   gn_lead(editor->block, on_true ? rest : aside);
    gn_move_to_end(editor, rest);
+   mark_exit(l, 1);
    add_to_total(l, now);
    if (aside == l->header && !gn_op_is(l->plan.comparison, GN_COMMUTES) &&
        gn_chance(&editor->random, 50))
@@ -193,19 +222,20 @@ static void emit_fork(const loop *l, gn_value now, gn_sketch_block *aside)
 }
 
 /* The smallest form is one block, with its test last. A test that comes first takes another, and
- * so does a fork. */
+ * a fork one or two. */
 static loop insert_loop(gn_editor *editor, uint32_t blocks, bool is_idle)
 {
    gn_random *random = &editor->random;
-   bool tests_first = blocks > GN_SMALL_REGION + gn_chance(random, 30);
-   bool forks = blocks > GN_SMALL_REGION + tests_first;
+   bool tests_first = blocks > GN_SMALL_REGION && gn_chance(random, 60);
+   uint32_t fork_blocks = blocks - GN_SMALL_REGION - tests_first;
    loop l = {.editor = editor, .plan = choose_count(editor, !tests_first, is_idle)};
-   begin_loop(&l);
+   begin_loop(&l, fork_blocks && is_idle && gn_chance(random, 50));
    gn_value now = gn_emit_read(editor, l.counter);
    if (tests_first) {
       gn_sketch_block *body = gn_sketch_add_block(editor->function);
       end_with_test(&l, now, body);
       gn_move_to_end(editor, body);
+      mark_exit(&l, 1);
    }
 
    gn_value part = add_to_total(&l, now), next = emit_step(&l, l.counter, now);
@@ -213,8 +243,8 @@ static loop insert_loop(gn_editor *editor, uint32_t blocks, bool is_idle)
       move_limit(&l, now);
    if (!is_idle || (!l.plan.misses && gn_chance(random, 50)))
       emit_effects(editor, part);
-   if (forks)
-      emit_fork(&l, now, tests_first && gn_chance(random, 40) ? l.header : l.tail);
+   if (fork_blocks)
+      emit_fork(&l, now, choose_aside(&l, tests_first, fork_blocks > 1));
    if (tests_first)
       gn_lead(editor->block, l.header);
    else
@@ -232,5 +262,7 @@ void gn_insert_counted_loop(gn_editor *editor, uint32_t blocks)
 
 void gn_insert_idle_loop(gn_editor *editor, uint32_t blocks)
 {
-   insert_loop(editor, blocks, true);
+   loop l = insert_loop(editor, blocks, true);
+   if (l.exit_marks[0])
+      gn_sink_at_start(editor, l.tail, l.exit_taken);
 }

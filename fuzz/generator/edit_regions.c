@@ -127,6 +127,28 @@ void gn_insert_return(gn_editor *editor, uint32_t blocks)
    gn_emit_output(editor, gn_emit_expression(editor, GN_VOID));
 }
 
+/* A cycle that does nothing, and on some inputs never ends. With more than one block it has a
+ * second entry. */
+void gn_insert_spin(gn_editor *editor, uint32_t blocks)
+{
+   gn_value stays = gn_emit_use(editor, gn_emit_load(editor, GN_WORD), GN_BOOL);
+   gn_sketch_block *head = editor->block, *tail = gn_cut_block(editor);
+   gn_sketch_block *first = gn_sketch_add_block(editor->function), *last = first;
+   gn_lead(head, first);
+   for (uint32_t left = blocks - GN_SMALL_REGION; left; left--) {
+      gn_lead(last, gn_sketch_add_block(editor->function));
+      last = last->successors.items[0];
+   }
+   if (last != first) {
+      gn_emit_branch(editor, stays);
+      gn_lead(head, last);
+   }
+   gn_move_to_end(editor, last);
+   gn_emit_branch(editor, stays);
+   gn_lead(last, first);
+   gn_lead(last, tail);
+}
+
 void gn_insert_unreachable_blocks(gn_editor *editor, uint32_t blocks)
 {
    while (blocks--)

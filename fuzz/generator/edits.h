@@ -58,7 +58,7 @@ void gn_graft_code(gn_editor *editor, gn_sketch_function *donor);
 #define GN_SMALL_REGION 2u
 #define GN_LARGE_REGION 4u
 typedef void gn_region_edit(gn_editor *editor, uint32_t blocks);
-gn_region_edit gn_insert_choice, gn_insert_return, gn_insert_unreachable_blocks;
+gn_region_edit gn_insert_choice, gn_insert_return, gn_insert_spin, gn_insert_unreachable_blocks;
 /* The second has no result, and mostly no effect either. */
 gn_region_edit gn_insert_counted_loop, gn_insert_idle_loop;
 /* A choice or a counted loop, anywhere and of any size. */

@@ -147,6 +147,28 @@ void gn_emit_exchange(gn_editor *editor, bool may_repeat)
    gn_emit_sink(editor, seen);
 }
 
+/* A barrier at the cursor: as it is, in a function of its own, or in a loop that seems to repeat.
+ * `bit` is 0 or 1. */
+static void emit_hidden_barrier(gn_editor *editor, gn_value bit)
+{
+   uint32_t form = gn_below(&editor->random, 3);
+   if (form == 0) {
+      gn_editor inner = *editor;
+      inner.function = gn_sketch_add_function(editor->sketch);
+      inner.function->name = gn_random_name(editor);
+      gn_move_to_end(&inner, gn_sketch_add_block(inner.function));
+      gn_emit(&inner, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+      gn_sketch_settle_code(inner.function);
+      gn_emit_access(editor, GN_OP_CALL, GN_WORD, inner.function->number, NULL);
+      return;
+   }
+   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   if (form == 1) {
+      gn_emit_branch(editor, gn_emit_binary(editor, GN_OP_ULE, bit, gn_emit_word(editor, 1)));
+      gn_lead(editor->block, editor->block);
+   }
+}
+
 /* Calls a new function with a loop of two trips. Odd threads wait in one trip and even threads in
  * the other, so they meet only as long as there is just one copy of the barrier. */
 static void emit_staggered_wait(gn_editor *editor)
@@ -178,7 +200,7 @@ static void emit_staggered_wait(gn_editor *editor)
    gn_value now = gn_emit_read(&inner, counter);
    gn_emit_branch(&inner, gn_emit_binary(&inner, GN_OP_IEQ, now, turn));
    gn_move_to_end(&inner, blocks[WAIT]);
-   gn_emit(&inner, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   emit_hidden_barrier(&inner, turn);
    gn_move_to_end(&inner, blocks[LATCH]);
    gn_emit_write(&inner, counter, gn_emit_binary(&inner, GN_OP_ISUB, now, one));
    gn_emit_branch(&inner, gn_emit_binary(&inner, GN_OP_IEQ, now, one));
@@ -186,7 +208,7 @@ static void emit_staggered_wait(gn_editor *editor)
    gn_promote_some(&inner, 0);
 
    editor->random = inner.random;
-   gn_emit_access(editor, GN_OP_CALL, GN_WORD, editor->sketch->functions.count - 1, NULL);
+   gn_emit_access(editor, GN_OP_CALL, GN_WORD, inner.function->number, NULL);
 }
 
 void gn_add_cooperation(gn_editor *editor)

@@ -18,6 +18,7 @@ typedef struct {
    gn_region_edit *region;
    const gn_pass *passes[MAX_PASSES]; /* none stands for any, ahead of all other steps */
    uint32_t wrappers;                 /* at least, as far as there are blocks for them */
+   gn_region_edit *wrapper;           /* or NULL for any */
 } work;
 
 static const work works[] = {
@@ -27,6 +28,8 @@ static const work works[] = {
     .passes = {&gn_pass_remove_phis, &gn_pass_repair_ssa, &gn_pass_cse}},
    {9, .region = gn_insert_counted_loop, .passes = {&gn_pass_unroll, &gn_pass_loop_closed_ssa}},
    {5, .region = gn_insert_idle_loop, .passes = {&gn_pass_dead_flow}},
+   {1, .region = gn_insert_spin, .passes = {&gn_pass_dead_flow}, .wrappers = 1,
+    .wrapper = gn_insert_idle_loop},
    {3, .region = gn_insert_return, .passes = {&gn_pass_lower_returns}, .wrappers = 1},
    {4, .region = gn_insert_unreachable_blocks},
    {4, gn_add_distant_use, .passes = {&gn_pass_repair_ssa, &gn_pass_loop_closed_ssa}},
@@ -102,7 +105,8 @@ void gn_do_work(gn_editor *editor, gn_work plan)
    for (uint32_t i = 0; i < plan.wrappers; i++) {
       /* Threads would part at an if, and the code may hold a barrier. */
       bool loops = editor->style.lockstep || gn_chance(random, 70);
-      add_region(editor, loops ? gn_insert_counted_loop : gn_insert_choice, GN_SMALL_REGION);
+      gn_region_edit *any = loops ? gn_insert_counted_loop : gn_insert_choice;
+      add_region(editor, chosen->wrapper ? chosen->wrapper : any, GN_SMALL_REGION);
    }
    if (chosen->region)
       add_region(editor, chosen->region, plan.blocks - GN_SMALL_REGION * plan.wrappers);
