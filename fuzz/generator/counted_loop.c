@@ -16,8 +16,9 @@ typedef struct {
    gn_op comparison;
    bool descends;
    bool stays_if_true;
-   bool misses; /* it steps over its limit for ever, or the limit runs ahead of it */
-   bool limit_moves;
+   bool misses;      /* it steps over its limit for ever, or the limit runs ahead of it */
+   bool limit_moves; /* only if it misses */
+   bool looks_back;  /* the test also takes the last trip's count, so that one phi feeds another */
 } count;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
    gn_value limit; /* NULL if it is the plan's, or moves */
    gn_type type;   /* of the total */
    uint32_t counter, total, moving_limit;
+   gn_value earlier_count; /* or NULL */
    gn_value exit_marks[2]; /* made ahead of the loop, or NULL: they tell by which way it left */
    uint32_t exit_taken;
    gn_sketch_block *header, *tail;
@@ -67,10 +69,10 @@ static count choose_count(gn_editor *editor, uint32_t least_trips, bool is_idle)
    plan.step = gn_chance(random, 70) ? 1 : gn_between(random, 2, 3);
    plan.misses =
       is_idle && gn_op_is(plan.comparison, GN_COMMUTES) && gn_chance(random, MISS_PERCENT);
-   plan.limit_moves = gn_op_is(plan.comparison, GN_COMMUTES) ? plan.misses && gn_chance(random, 40)
-                                                             : gn_chance(random, 12);
+   plan.limit_moves = plan.misses && gn_chance(random, 40);
+   plan.looks_back = !gn_op_is(plan.comparison, GN_COMMUTES) && gn_chance(random, 15);
    /* An endless loop must soon be seen to repeat. */
-   if (plan.misses && plan.limit_moves)
+   if (plan.limit_moves)
       plan.type.bits = 8;
    else if (plan.misses)
       plan.step <<= plan.type.bits - gn_between(random, 3, 6);
@@ -120,18 +122,28 @@ static void begin_loop(loop *l, bool marks_exits)
    } else if (l->plan.step == 1 && !editor->style.lockstep && gn_chance(&editor->random, 15)) {
       l->limit = emit_unknown_limit(editor, &l->plan);
    }
+   uint32_t lagging = l->plan.looks_back ? gn_add_variable(editor, l->plan.type) : GN_NONE;
+   if (l->plan.looks_back)
+      gn_emit_write(editor, lagging, gn_emit_read(editor, l->counter));
    l->tail = gn_cut_block(editor);
    l->header = gn_sketch_add_block(editor->function);
    l->header->hint = gn_random_hint(editor);
    gn_lead(editor->block, l->header);
    gn_move_to_end(editor, l->header);
    mark_exit(l, 0);
+   if (l->plan.looks_back) {
+      l->earlier_count = gn_emit_read(editor, lagging);
+      gn_emit_write(editor, lagging, gn_emit_read(editor, l->counter));
+   }
 }
 
 static void end_with_test(const loop *l, gn_value counter, gn_sketch_block *inside)
 {
    gn_editor *editor = l->editor;
    const count *plan = &l->plan;
+   if (l->earlier_count)
+      counter = gn_emit_binary(editor, GN_OP_IADD, counter,
+                               gn_emit_binary(editor, GN_OP_ISUB, counter, l->earlier_count));
    gn_value limit = plan->limit_moves ? gn_emit_read(editor, l->moving_limit)
                     : l->limit        ? l->limit
                                       : gn_emit_splat(editor, plan->type, plan->limit);
@@ -154,15 +166,6 @@ static gn_value emit_step(const loop *l, uint32_t reg, gn_value now)
    gn_value step = gn_emit_splat(l->editor, l->plan.type, l->plan.step);
    gn_op op = l->plan.descends ? GN_OP_ISUB : GN_OP_IADD;
    return gn_emit_write(l->editor, reg, gn_emit_binary(l->editor, op, now, step));
-}
-
-/* It runs ahead of the counter, or else takes its old value, so that one phi feeds the other. */
-static void move_limit(const loop *l, gn_value now)
-{
-   if (l->plan.misses)
-      emit_step(l, l->moving_limit, gn_emit_read(l->editor, l->moving_limit));
-   else
-      gn_emit_write(l->editor, l->moving_limit, now);
 }
 
 static gn_value add_to_total(const loop *l, gn_value now)
@@ -240,7 +243,7 @@ static loop insert_loop(gn_editor *editor, uint32_t blocks, bool is_idle)
 
    gn_value part = add_to_total(&l, now), next = emit_step(&l, l.counter, now);
    if (l.plan.limit_moves)
-      move_limit(&l, now);
+      emit_step(&l, l.moving_limit, gn_emit_read(editor, l.moving_limit));
    if (!is_idle || (!l.plan.misses && gn_chance(random, 50)))
       emit_effects(editor, part);
    if (fork_blocks)

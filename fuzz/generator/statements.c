@@ -5,6 +5,7 @@
 #include "passes/rewrites.h"
 
 enum {
+   EXTREME_PERCENT = 35,
    NEAR_MISS_PERCENT = 4 /* of the terms of a pattern */
 };
 
@@ -61,8 +62,10 @@ gn_value gn_emit_twin(gn_editor *editor, const gn_sketch_instr *instr)
    }
    if (!gn_op_is(instr->op, GN_ALU))
       return twin;
-   if (gn_op_is(instr->op, GN_REDUCES) && gn_chance(random, 20))
-      twin->any.lanes = (uint8_t)gn_between(random, 2, GN_MAX_LANES);
+   if (gn_op_is(instr->op, GN_REDUCES) && gn_chance(random, 35)) {
+      twin->any.lanes = instr->any.lanes > 2 ? instr->any.lanes - 1 : instr->any.lanes + 1;
+      return twin;
+   }
 
    gn_sketch_operand *operand = &twin->operands[gn_below(random, twin->operand_count)];
    if (gn_chance(random, 45)) {
@@ -80,10 +83,24 @@ gn_value gn_emit_twin(gn_editor *editor, const gn_sketch_instr *instr)
 typedef struct {
    gn_type type; /* the rule's width, and the lanes of every term */
    bool floating;
+   bool extreme; /* its variables hold the values at which identities break */
    gn_sketch_operand bound[GN_MAX_TERM_VARIABLES];
    gn_sketch_operand stack[GN_MAX_TERMS];
    uint32_t depth;
 } instance;
+
+/* As floats, the integers are both zeros, a denormal and NaNs. */
+static gn_value emit_extremes(gn_editor *editor, gn_type type, bool floating)
+{
+   uint64_t ones = gn_lane_mask(type.bits), lowest = ones / 2 + 1;
+   const uint64_t extremes[] = {0, 1, ones, lowest, lowest, lowest - 1};
+   gn_value constant = gn_emit_constant(editor, type, floating);
+   for (unsigned lane = 0; lane < type.lanes; lane++) {
+      if (gn_chance(&editor->random, 75))
+         constant->constant.lanes[lane] = gn_one_of(&editor->random, extremes);
+   }
+   return constant;
+}
 
 static gn_sketch_operand emit_term_leaf(gn_editor *editor, instance *state, gn_term term,
                                         gn_type type)
@@ -95,7 +112,9 @@ static gn_sketch_operand emit_term_leaf(gn_editor *editor, instance *state, gn_t
       return (gn_sketch_operand){.value = literal};
    }
    gn_sketch_operand *bound = &state->bound[term.number];
-   if (!bound->value && term.kind == GN_TERM_CONSTANT)
+   if (!bound->value && state->extreme)
+      bound->value = emit_extremes(editor, type, state->floating);
+   else if (!bound->value && term.kind == GN_TERM_CONSTANT)
       bound->value = gn_emit_constant(editor, type, state->floating);
    else if (!bound->value)
       bound->value = gn_emit_unknown(editor, type, state->floating);
@@ -133,6 +152,9 @@ gn_value gn_emit_pattern(gn_editor *editor, bool inexact)
                     : state.floating != editor->style.floats && gn_chance(&editor->random, 85));
 
    state.type = gn_random_type(editor, rule->widths);
+   state.extreme = !inexact && gn_chance(&editor->random, EXTREME_PERCENT);
+   if (state.extreme)
+      state.type.lanes = GN_MAX_LANES;
    while (count-- > 0) {
       gn_term term = rule->search[count];
       gn_type type = {(uint8_t)gn_term_bits(term, state.type.bits), state.type.lanes};
@@ -149,7 +171,7 @@ gn_value gn_emit_pattern(gn_editor *editor, bool inexact)
 /* Of a vector with itself, so that any change of a swizzle shows even in a comparison. */
 static gn_value emit_reduction(gn_editor *editor)
 {
-   gn_op op = editor->style.floats ? GN_OP_FDOT : GN_OP_ALL_EQUAL;
+   gn_op op = editor->style.floats || gn_chance(&editor->random, 50) ? GN_OP_FDOT : GN_OP_ALL_EQUAL;
    gn_type type = gn_random_type(editor, gn_ops[op].widths);
    type.lanes = GN_MAX(type.lanes, 2);
    gn_value vector = gn_emit_load(editor, type);

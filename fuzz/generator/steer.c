@@ -65,13 +65,17 @@ static gn_value emit_zero(gn_editor *editor)
    return gn_emit_word(editor, 0);
 }
 
-/* It is the same for all threads only if they are in lockstep. */
+/* It is the same for all threads only if they are in lockstep, and likewise for all calls. */
 static gn_value emit_seed(gn_editor *editor)
 {
    uint32_t size = gn_draft_buffer_size(editor->draft, GN_COMMON_BUFFER);
    gn_value index = gn_emit_word(editor, gn_below(&editor->random, size));
    gn_value seed = gn_emit(editor, GN_OP_LOAD, GN_WORD, index, NULL);
    seed->immediate = GN_COMMON_BUFFER;
+   if (editor->function->parameters.count && !editor->style.lockstep) {
+      gn_value parameter = gn_emit_access(editor, GN_OP_PARAMETER, GN_WORD, 0, NULL);
+      seed = gn_emit_fold(editor, seed, gn_emit_use(editor, parameter, GN_WORD));
+   }
    if (!gn_has_threads(editor) || editor->style.lockstep)
       return seed;
    return gn_emit_fold(editor, seed, gn_emit_thread_number(editor, true));
@@ -120,16 +124,17 @@ static gn_value count_up(steerer *state, uint32_t way_out)
 }
 
 /* Decides by the condition of the last visit, which is then live beside that of this one. */
-static gn_value delay(steerer *state, gn_value condition, bool at_first)
+static gn_value delay(steerer *state, gn_value condition, uint32_t at_first)
 {
    gn_editor *editor = state->editor;
    gn_sketch_block *block = editor->block;
-   uint32_t reg = gn_add_variable(editor, GN_BOOL);
+   gn_type type = gn_sketch_result_type(condition);
+   uint32_t reg = gn_add_variable(editor, type);
    state->delays++;
    gn_value last = gn_emit_read(editor, reg);
    gn_emit_write(editor, reg, condition);
    gn_move_to_end(editor, editor->function->blocks.items[0]);
-   gn_emit_write(editor, reg, gn_emit_splat(editor, GN_BOOL, at_first));
+   gn_emit_write(editor, reg, gn_emit_splat(editor, type, at_first));
    gn_move_to_end(editor, block);
    return last;
 }
@@ -212,6 +217,10 @@ static gn_value switch_selector(steerer *state, prospect ahead, uint32_t cases)
                           ahead.matters ? ahead.way_out : gn_below(&editor->random, cases + 1));
    if (is_free(state, ahead))
       return gn_emit_expression(editor, GN_WORD);
+   /* A state machine: any case at first, and then the way out. */
+   if (ahead.matters && ahead.setback <= GN_MAX_BLOCKS && state->delays < MAX_DELAYS &&
+       gn_chance(&editor->random, FLAG_PERCENT))
+      return delay(state, gn_emit_word(editor, ahead.way_out), gn_below(&editor->random, cases));
    gn_value odds = emit_odds(editor, ahead.chance), rolled = roll(state, odds);
    gn_value shift = gn_emit_word(editor, (uint32_t)__builtin_clz(cases - 1));
    if (!ahead.matters || ahead.setback <= HARMLESS_SETBACK)

@@ -7,6 +7,10 @@
  */
 #include "fuzz/generator/edits.h"
 
+enum {
+   EARLY_READ_PERCENT = 15
+};
+
 bool gn_has_threads(const gn_editor *editor)
 {
    return gn_thread_count(&editor->sketch->info) > 1;
@@ -139,8 +143,17 @@ void gn_emit_exchange(gn_editor *editor, bool may_repeat)
    uint32_t variable = sums ? declare_shared(editor, GN_WORD, 1) : emit_sharing(editor);
    if (sums)
       emit_contended(editor, GN_OP_ATOMIC_GLOBAL, variable, 1);
-   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
    gn_value seen = gn_emit_access(editor, GN_OP_LOAD_GLOBAL, GN_WORD, variable, NULL);
+   if (gn_chance(&editor->random, EARLY_READ_PERCENT)) {
+      /* What is read ahead of the barrier depends on the order of the threads, so it cancels. */
+      gn_value early = seen, nothing = gn_emit_binary(editor, GN_OP_XOR, early, early);
+      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+      seen = gn_emit_binary(editor, GN_OP_OR, gn_emit_twin(editor, early), nothing);
+   } else {
+      editor->position--;
+      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+      editor->position++;
+   }
    /* In a loop, no thread may write again before all have read. */
    if (may_repeat)
       gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
