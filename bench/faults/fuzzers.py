@@ -30,6 +30,7 @@ AFL_MUTATOR = Program("build", "fuzz/engines/afl-mutator.so")
 MAX_INPUT_SIZE = 16384
 MEGABYTES = 2560
 RESTART_SEED_STEP = 1000003
+SPARE_RUNS = 100
 
 
 class Setup(NamedTuple):
@@ -120,6 +121,28 @@ def confirm(setup: Setup, tree: Path, base: Path, path: Path, trial: Trial) -> N
         trial.finding, trial.input = finding, path.read_bytes()
 
 
+def confirm_in_mutator(setup: Setup, tree: Path, base: Path, seed: int, trial: Trial) -> None:
+    """libFuzzer's mutator shares code with the compiler, and where it fails no input does. So the
+    campaign itself must fail again, and last as long without the change."""
+    def failure_in(sources: Path) -> str:
+        with tempfile.TemporaryDirectory(prefix="gnarl-") as folder:
+            start_corpus(Path(folder))
+            done = subprocess.run([*engine_command(setup, sources, seed),
+                                   f"-runs={trial.executions + SPARE_RUNS}"], cwd=folder,
+                                  env=environment(setup, sources), capture_output=True)
+        return signature_in(done.stderr.decode(errors="replace")) if done.returncode else ""
+
+    if (finding := failure_in(tree)) and not failure_in(base):
+        trial.finding = f"mutator.{finding}"
+
+
+def start_corpus(folder: Path) -> Path:
+    simplest = folder / "corpus/simplest"
+    simplest.parent.mkdir()
+    simplest.write_bytes(b"\0")
+    return simplest
+
+
 def run_counted(command: list[str | Path], settings: dict[str, str], folder: Path, trial: Trial,
                 limit: float) -> int | None:
     """Adds one run to the trial. It is stopped at the limit, or once AFL++ has saved a failure.
@@ -147,9 +170,7 @@ def fuzz(setup: Setup, tree: Path, base: Path, seed: int, limit: float,
     trial = Trial()
     with tempfile.TemporaryDirectory(prefix="gnarl-") as name:
         folder = Path(name)
-        simplest = folder / "corpus/simplest"
-        simplest.parent.mkdir()
-        simplest.write_bytes(b"\0")
+        simplest = start_corpus(folder)
         if corpus:
             shutil.copytree(corpus, simplest.parent, dirs_exist_ok=True)
         for start in count():
@@ -161,6 +182,8 @@ def fuzz(setup: Setup, tree: Path, base: Path, seed: int, limit: float,
                 if not trial.finding and trial.seconds <= limit:
                     confirm(setup, tree, base, path, trial)
                 path.unlink()
+            if status and not (trial.finding or start or corpus) and setup.engine == "libfuzzer":
+                confirm_in_mutator(setup, tree, base, seed, trial)
             if trial.finding or trial.seconds >= limit:
                 break
             if not failures:

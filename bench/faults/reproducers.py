@@ -66,7 +66,7 @@ def rewrite(fault: Fault, tree: Path, base: Path, trials: Iterable[Trial]) -> Re
     """Reduces one finding, with a gnarl that has the fault too. The result replaces the reproducer
     if it is sound."""
     small, label = tree / "small.gnarl", f"{'':6} {fault.name:34}"
-    found = [trial for trial in trials if trial.finding]
+    found = [trial for trial in trials if trial.input]
     for trial in sorted(found, key=lambda trial: fault.line("Finding") not in trial.finding):
         try:
             reduction = reduce_into_text(fault, tree, trial, small)
