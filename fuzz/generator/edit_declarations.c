@@ -187,6 +187,36 @@ void gn_emit_call_with_array(gn_editor *editor)
                                          editor->sketch->functions.count - 1, NULL));
 }
 
+/* Its argument decides whether it has a result, and two calls differ in that. */
+void gn_add_partial_function(gn_editor *editor)
+{
+   gn_sketch_function *caller = editor->function, *callee = gn_sketch_add_function(editor->sketch);
+   callee->name = gn_random_name(editor);
+   callee->result = gn_random_type(editor, GN_WIDTHS_ALL);
+   gn_push(callee, &callee->parameters, (gn_sketch_variable){.type = GN_BOOL});
+
+   editor->function = callee;
+   gn_sketch_block *entry = gn_sketch_add_block(callee), *arm = gn_sketch_add_block(callee);
+   gn_lead(entry, arm);
+   gn_lead(entry, gn_sketch_add_block(callee));
+   gn_move_to_end(editor, entry);
+   gn_emit_branch(editor, gn_emit_access(editor, GN_OP_PARAMETER, GN_WORD, 0, NULL));
+   gn_move_to_end(editor, arm);
+   gn_emit(editor, GN_OP_RESULT, callee->result, gn_emit_constant(editor, callee->result, false),
+           NULL);
+   gn_sketch_settle_code(callee);
+
+   editor->function = caller;
+   gn_move_anywhere(editor);
+   bool first = gn_chance(&editor->random, 70);
+   for (unsigned i = 0; i < 2; i++) {
+      gn_value argument = gn_emit_splat(editor, GN_BOOL, first ^ i);
+      gn_value call = gn_emit_access(editor, GN_OP_CALL, GN_WORD, callee->number, NULL);
+      call->operands[0].value = argument;
+      gn_emit_output(editor, call);
+   }
+}
+
 /* The usage need not be true of the code. */
 void gn_change_info(gn_editor *editor)
 {

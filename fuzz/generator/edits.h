@@ -84,7 +84,7 @@ gn_edit gn_add_kernel;
 
 /* edit_declarations.c. Each that adds something uses it too. */
 gn_edit gn_add_array, gn_add_uniforms, gn_add_data, gn_add_print, gn_add_function;
-gn_edit gn_change_info;
+gn_edit gn_add_partial_function, gn_change_info;
 /* Calls a new function that reads and then changes a long local array. */
 void gn_emit_call_with_array(gn_editor *editor);
 

@@ -148,7 +148,7 @@ void gn_add_constant_code(gn_editor *editor)
 /* Each goes straight to an output, where nothing hides a wrong bit. */
 static void add_patterns(gn_editor *editor, bool inexact)
 {
-   for (uint32_t left = gn_between(&editor->random, 2, 3); left; left--) {
+   for (uint32_t left = gn_between(&editor->random, 3, 4); left; left--) {
       gn_move_anywhere(editor);
       gn_emit_output(editor, gn_emit_pattern(editor, inexact));
    }

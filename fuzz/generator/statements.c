@@ -5,7 +5,7 @@
 #include "passes/rewrites.h"
 
 enum {
-   EXTREME_PERCENT = 35,
+   EXTREME_PERCENT = 50,
    NEAR_MISS_PERCENT = 4 /* of the terms of a pattern */
 };
 

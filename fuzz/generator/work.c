@@ -41,9 +41,10 @@ static const work works[] = {
    {2, gn_add_copies, .passes = {&gn_pass_copy_prop}},
    {1, gn_add_constant_code, .passes = {&gn_pass_fold}},
    {1, gn_add_data, .passes = {&gn_pass_fold}},
-   {7, gn_add_patterns, .passes = {&gn_pass_algebraic}},
+   {9, gn_add_patterns, .passes = {&gn_pass_algebraic}},
    {3, gn_add_inexact_patterns, .passes = {&gn_pass_algebraic_inexact}},
    {2, gn_add_array, .passes = {&gn_pass_vars_to_ssa, &gn_pass_remove_variables}},
+   {1, gn_add_partial_function, .passes = {&gn_pass_inline, &gn_pass_lower_returns}},
    {3, gn_add_function, .passes = {&gn_pass_inline, &gn_pass_lower_returns}, .wrappers = 1},
 };
 
