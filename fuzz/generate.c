@@ -51,7 +51,9 @@ static void make_program(gn_editor *editor, uint32_t block_count)
       gn_do_work(editor, work);
    if (editor->style.twins)
       gn_apply(editor, gn_repeat_instr);
-   if (editor->sketch->functions.count > 1 && gn_chance(random, NESTED_CALL_PERCENT)) {
+   /* In lockstep, a function with no parameters may be a wait whose trips must stay as they are. */
+   if (editor->sketch->functions.count > 1 && gn_chance(random, NESTED_CALL_PERCENT) &&
+       (!editor->style.lockstep || editor->sketch->functions.items[1]->parameters.count)) {
       editor->function = editor->sketch->functions.items[1];
       gn_apply(editor, gn_add_function);
    }
