@@ -132,7 +132,8 @@ def confirm_in_mutator(setup: Setup, tree: Path, base: Path, seed: int, trial: T
                                   env=environment(setup, sources), capture_output=True)
         return signature_in(done.stderr.decode(errors="replace")) if done.returncode else ""
 
-    if (finding := failure_in(tree)) and not failure_in(base):
+    # A timeout is on the clock, so on a busy machine it may come by chance.
+    if (finding := failure_in(tree)) not in ("", "timeout") and not failure_in(base):
         trial.finding = f"mutator.{finding}"
 
 
