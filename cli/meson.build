@@ -44,6 +44,7 @@ cli_sources = files(
   'sources.c',
   'system/bounded.c',
   'system/files.c',
+  'system/isolation.c',
   'system/layout.c',
   'system/message.c',
   'system/output.c',

@@ -23,6 +23,15 @@ def chain(blocks):
     return f"cfg chain\n{lines}{blocks - 1}:\n"
 
 
+def insertion(path, heading, code):
+    """A patch that puts the code at the start of the function whose line begins so."""
+    lines = (SOURCE / path).read_text().splitlines()
+    body = next(n for n, line in enumerate(lines) if line.startswith(heading)) + 2
+    added = "".join(f"+{line}\n" for line in code.splitlines())
+    return (f"--- a/{path}\n+++ b/{path}\n"
+            f"@@ -{body},0 +{body + 1},{len(code.splitlines())} @@\n{added}")
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():

@@ -5,21 +5,21 @@ from contextlib import ExitStack
 from xml.etree import ElementTree
 
 import scratch
-from support import DIAMOND, SOURCE, CommandTest, main
+from support import DIAMOND, CommandTest, insertion, main
 
 # At the start of gn_run_pass: dce hangs at an `iabs`, changes the width of a `clz`, and frees the
 # operand of a `not`.
 FAULTS = """\
-+   gn_foreach_block(block, shader->main) {
-+      for (gn_instr *at = block->first; at && pass == &gn_pass_dce; at = at->next) {
-+         for (volatile bool stuck = at->op == GN_OP_IABS; stuck;)
-+            continue;
-+         if (at->op == GN_OP_CLZ)
-+            at->type.bits = 16;
-+         if (at->op == GN_OP_NOT)
-+            gn_free(gn_operand(at, 0));
-+      }
-+   }
+   gn_foreach_block(block, shader->main) {
+      for (gn_instr *at = block->first; at && pass == &gn_pass_dce; at = at->next) {
+         for (volatile bool stuck = at->op == GN_OP_IABS; stuck;)
+            continue;
+         if (at->op == GN_OP_CLZ)
+            at->type.bits = 16;
+         if (at->op == GN_OP_NOT)
+            gn_free(gn_operand(at, 0));
+      }
+   }
 """
 
 
@@ -47,10 +47,7 @@ class Triage(CommandTest):
     def setUpClass(cls):
         stack = ExitStack()
         cls.addClassCleanup(stack.close)
-        lines = (SOURCE / "passes/pass.c").read_text().splitlines()
-        body = next(n for n, line in enumerate(lines) if line.startswith("bool gn_run_pass")) + 2
-        patch = ("--- a/passes/pass.c\n+++ b/passes/pass.c\n"
-                 f"@@ -{body},0 +{body + 1},{len(FAULTS.splitlines())} @@\n{FAULTS}")
+        patch = insertion("passes/pass.c", "bool gn_run_pass", FAULTS)
         base = stack.enter_context(scratch.snapshot([scratch.GNARL, scratch.WORKER]))
         tree = stack.enter_context(scratch.changed(base, patch, [scratch.WORKER]))
         cls.faulty = scratch.GNARL.within(tree)
@@ -87,7 +84,10 @@ class Triage(CommandTest):
         self.assertTrue(suite[0].get("name").startswith(']]><a b="'))
         self.assertIn("> ", suite[0].find("failure").text)
         first = json.loads(self.fail_in("--json", path).splitlines()[0])
-        self.assertTrue(first["name"].startswith(']]><a b="'))
+        self.assertEqual(first["name"], ']]><a b="\x01?')
+        output = 'new\nline "$(x)\udcff.gnarl'
+        [reduced] = self.json("reduce", "-", "-o", output, program=self.faulty, input=program("clz"))
+        self.assertEqual(reduced["file"], output.replace("\udcff", "?"))
 
     def test_junit_shows_input_that_could_not_be_read(self):
         self.gnarl("replay", "--junit", "results.xml", "missing.cfg", "-", input=DIAMOND, status=2)
