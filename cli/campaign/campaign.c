@@ -39,8 +39,8 @@ static void start_visits(const campaign *job, bool fuzzing)
    visits *round = job->round;
    uint32_t jobs = job->plan->limits.jobs;
    double cores = fuzzing ? jobs * VISITING_SHARE : jobs;
-   while (now() < round->deadline && round->running < cores &&
-          round->spent <= (now() - job->turns->started) * cores && start_visit(round)) {
+   while (round->running < cores && round->spent <= (now() - job->turns->started) * cores &&
+          start_visit(round)) {
    }
 }
 
@@ -52,7 +52,7 @@ static bool run_to_the_end(campaign *job)
       bool wanted = !has_found_enough(job);
       start_visits(job, wanted && has_fuzzing_left(job->turns));
       if (hand_out_turns(job->turns, wanted ? jobs - job->round->running : 0) == 0 &&
-          job->round->running == 0 && !(now() < job->round->deadline && start_visit(job->round)))
+          job->round->running == 0 && !start_visit(job->round))
          break;
       pause_for(TICK_SECONDS);
       if (!tend_lanes(job->turns))
@@ -82,6 +82,7 @@ static campaign *start_campaign(void *owner, const campaign_plan *plan)
    job->desk = start_triage(job, &(triage){.state = open_state(job, plan->state),
                                            .limits = plan->limits,
                                            .known = plan->known,
+                                           .deadline = deadline,
                                            .announce = announce_finding,
                                            .data = job});
    job->turns = gn_new(job, rota);
@@ -93,8 +94,7 @@ static campaign *start_campaign(void *owner, const campaign_plan *plan)
    job->round = gn_new(job, visits);
    *job->round = (visits){.desk = job->desk,
                           .targets = &plan->targets,
-                          .reducing_seconds = (double)plan->reducing_seconds,
-                          .deadline = deadline};
+                          .reducing_seconds = (double)plan->reducing_seconds};
    job->past = start_history(job, plan->seed);
    return job;
 }

@@ -11,6 +11,9 @@
 #include "cli/system/process.h"
 #include "cli/targets.h"
 
+/* For what follows a reduction: replaying, explaining and grouping its result. */
+static const double FILING_SECONDS = 1.5;
+
 /* Whether a replay by this run says if it is fixed. Under a laxer limit it would not. */
 static bool can_judge(const triage *desk, const strings *targets, const filed_finding *filed)
 {
@@ -74,6 +77,20 @@ static bool was_visited(const visits *round, const filed_finding *filed, bool re
    return false;
 }
 
+/* A hang needs its time limit twice: to be seen, and for the result to be confirmed. */
+static double seconds_to_confirm(const triage *desk, const filed_finding *filed)
+{
+   return is_hang(&filed->finding) ? 2 * desk->limits.seconds : 0;
+}
+
+/* For the search itself, if it starts now and the campaign is to end on time. */
+static double seconds_to_reduce(const visits *round, const filed_finding *filed)
+{
+   const triage *desk = round->desk;
+   return fmin(round->reducing_seconds,
+               desk->deadline - now() - FILING_SECONDS - seconds_to_confirm(desk, filed));
+}
+
 /* A finding that this run has seen is reduced, if it leads its group; and one that it has not is
  * replayed, if it is a hang. Hangs go last, since a trial may take its whole time limit. */
 static visit next_visit(const visits *round)
@@ -83,9 +100,9 @@ static visit next_visit(const visits *round)
    gn_foreach(entry, &desk->book->findings) {
       filed_finding *filed = *entry;
       bool reduces = filed->recent_hits > 0, hangs = is_hang(&filed->finding);
-      bool is_due = reduces ? round->reducing_seconds > 0 && !filed->reduced &&
+      bool is_due = reduces ? seconds_to_reduce(round, filed) > 0 && !filed->reduced &&
                                  group_leader(desk->book, filed) == filed
-                            : hangs;
+                            : hangs && now() < desk->deadline;
       if (is_due && filed->status == FINDING_OPEN && can_judge(desk, round->targets, filed) &&
           !was_visited(round, filed, reduces) &&
           (!next.filed || (is_hang(&next.filed->finding) && !hangs)))
@@ -116,11 +133,9 @@ static strings visit_command(void *owner, const visits *round, const visit *call
    strings command = {0};
    add_strings(owner, &command, words, GN_COUNT_OF(words));
    if (call->reduces) {
-      /* A hang needs its time limit twice: to be seen, and for the result to be confirmed. */
-      double seconds =
-         round->reducing_seconds + (is_hang(&call->filed->finding) ? 2 * limits->seconds : 0);
-      gn_push(owner, &command,
-              text_of(owner, "--time=%g", fmax(fmin(seconds, round->deadline - now()), 0.1)));
+      double seconds = fmax(seconds_to_reduce(round, call->filed), 0.1) +
+                       seconds_to_confirm(round->desk, call->filed);
+      gn_push(owner, &command, text_of(owner, "--time=%g", seconds));
       gn_push(owner, &command,
               text_of(owner, "--output=%s", visit_path(owner, round, call, "best")));
    }
@@ -172,7 +187,7 @@ static void conclude_visit(visits *round, visit *call)
       mark_finding(round->desk, call->filed, signature);
    else if (signature && strcmp(signature, call->filed->finding.signature) == 0)
       take_reduction(scratch, round, call, result);
-   else if (now() < round->deadline && !stop_requested())
+   else if (now() < round->desk->deadline && !stop_requested())
       note("%s stays as it was; see %s", call->filed->finding.signature, path);
    json_decref(result);
    gn_free(scratch);

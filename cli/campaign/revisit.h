@@ -22,8 +22,7 @@ typedef struct {
    triage *desk;
    const strings *targets;
    double reducing_seconds; /* for one finding; 0 for no reduction */
-   double deadline;
-   GN_VECTOR(visit) all; /* in this run */
+   GN_VECTOR(visit) all;    /* in this run */
    uint32_t running;
    double spent; /* seconds, in those that have ended */
 } visits;

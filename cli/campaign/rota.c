@@ -192,8 +192,19 @@ static bool hand_over(rota *turns, lane *hampered)
    return true;
 }
 
+/* It has no case in hand, and its engine is known to work. */
+static bool is_only_starting(const rota *turns, const lane *starter)
+{
+   bool works = false;
+   gn_foreach(track, &turns->lanes)
+      works |= track->engine == starter->engine && track->counts->executions > 0;
+   return works && starter->counts->executions == starter->executions_at_start;
+}
+
 static bool is_turn_over(rota *turns, lane *track)
 {
+   if (now() >= turns->deadline && is_only_starting(turns, track))
+      return true;
    /* An engine that is not executing may be starting, or on its way to a time-out. */
    if (track->pid)
       return track->progressing &&

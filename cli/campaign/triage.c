@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "cli/campaign/groups.h"
+#include "cli/system/isolation.h"
 #include "cli/system/process.h"
 #include "cli/targets.h"
 
 enum {
-   LOG_BYTES = 16384
+   LOG_BYTES = 16384,
+   CONVERSION_SECONDS = 10, /* besides its two trials */
 };
 
 triage *start_triage(void *owner, const triage *settings)
@@ -133,11 +135,46 @@ static strings replay_words(void *owner, const run_limits *limits, const gn_find
    return words;
 }
 
-/* A judge for a failure that no replay shows. */
-static trial *take_on_trust(void *owner, const source *candidate, double seconds, void *failure)
+typedef struct {
+   run_limits limits;
+   const source *raw;
+   const trial *failure;
+} conversion;
+
+/* With no time to reduce it, the reducer only turns it into text. */
+static int write_as_text(gn_context *scratch, FILE *out, void *data)
 {
-   (void)candidate, (void)seconds;
-   return gn_copy(owner, GN_KIND_DATA, failure, sizeof(trial));
+   const conversion *job = data;
+   reduction_request request = {
+      .target = job->failure->target, .pool = create_pool(scratch, job->limits), .deadline = now()};
+   const reproducer *text = reduce_failure(scratch, &request, job->raw, job->failure);
+   destroy_pool(request.pool);
+   if (text->input.format == GN_FORMAT_TEXT) {
+      uint32_t counts[] = {text->blocks, text->instructions};
+      fwrite(counts, sizeof(counts), 1, out);
+      fwrite(text->input.input.bytes, 1, text->input.input.size, out);
+   }
+   return STATUS_CLEAN;
+}
+
+/* Decoding and printing are code under test. If they fail, the reproducer stays raw. */
+static reproducer first_reproducer(void *owner, const triage *desk, const source *raw,
+                                   const trial *failure)
+{
+   reproducer first = {*raw, failure->verdict.finding, .output = failure->output};
+   isolated_run run =
+      run_isolated(owner, raw->path, write_as_text, &(conversion){desk->limits, raw, failure},
+                   2 * desk->limits.seconds + CONVERSION_SECONDS);
+   uint32_t counts[2];
+   if (run.wait_status == 0 && run.output.size > sizeof(counts)) {
+      memcpy(counts, run.output.bytes, sizeof(counts));
+      first.blocks = counts[0];
+      first.instructions = counts[1];
+      first.input.input =
+         (contents){run.output.bytes + sizeof(counts), run.output.size - sizeof(counts)};
+      first.input.format = GN_FORMAT_TEXT;
+   }
+   return first;
 }
 
 /* Reducing it is left for when a core is free. */
@@ -152,16 +189,10 @@ static filed_finding *file_failure(gn_context *scratch, triage *desk, const susp
       .limits = desk->limits,
       .status = status,
    };
-   /* With no time to reduce it, that only turns it into text. */
-   reduction_request request = {.target = why->target,
-                                .pool = desk->examiner,
-                                .judge = status == FINDING_OPEN ? NULL : take_on_trust,
-                                .data = (void *)failure,
-                                .deadline = now()};
-   reproducer first = *reduce_failure(scratch, &request, raw, failure);
-   first.finished = false;
+   reproducer first = first_reproducer(scratch, desk, raw, failure);
    filed_finding *filed = file_finding(desk->book, &facts, &first);
-   if (status == FINDING_OPEN)
+   /* Or else the next run documents it, once it is reduced. */
+   if (status == FINDING_OPEN && now() < desk->deadline)
       document_finding(desk, filed, first, failure);
    return filed;
 }
@@ -186,6 +217,13 @@ static filed_finding *filed_already(const triage *desk, const trial *done)
    return filed && filed->status != FINDING_FIXED ? filed : NULL;
 }
 
+/* That of an oracle, which another lane has confirmed in this run, needs no replay. */
+static filed_finding *met_already(const triage *desk, const suspicion *why)
+{
+   filed_finding *filed = why->seen ? finding_called(desk->book, why->seen->signature) : NULL;
+   return filed && filed->status == FINDING_OPEN && filed->recent_hits ? filed : NULL;
+}
+
 /* NULL if there was no time. */
 static trial *replay(void *owner, triage *desk, const suspicion *why, const source *raw)
 {
@@ -201,11 +239,15 @@ static trial *replay(void *owner, triage *desk, const suspicion *why, const sour
 
 filed_finding *examine_input(triage *desk, const suspicion *why, contents input)
 {
+   filed_finding *filed = met_already(desk, why);
+   if (filed) {
+      meet_finding(desk, filed, 1);
+      return filed;
+   }
    gn_context *scratch = gn_context_create(desk);
    char *held = store_input(scratch, held_folder(scratch, desk->state, why->target), input);
    source raw = {.path = held, .input = input, .format = GN_FORMAT_RAW};
    trial *done = replay(scratch, desk, why, &raw);
-   filed_finding *filed = NULL;
    if (done && (done->verdict.result == GN_FOUND || why->is_sure)) {
       finding_status status = done->verdict.result == GN_FOUND ? FINDING_OPEN : FINDING_UNCONFIRMED;
       if (status == FINDING_UNCONFIRMED)

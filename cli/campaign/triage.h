@@ -9,7 +9,8 @@ typedef void finding_handler(const filed_finding *filed, void *data);
 typedef struct {
    const state_folder *state;
    run_limits limits;
-   strings known; /* patterns of signatures */
+   strings known;   /* patterns of signatures */
+   double deadline; /* by now(); what is found after it is filed, but not explained */
    /* Called when this run first meets a group, and again if it then meets a member that is not
     * known in a group that was. */
    finding_handler *announce;
