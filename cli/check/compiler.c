@@ -6,7 +6,9 @@
 
 #include "cli/check/symptom.h"
 #include "fuzz/export/expectation.h"
+#include "ir/clone.h"
 #include "ir/formats/spirv/import.h"
+#include "passes/pass.h"
 
 #define INVALID_OUTPUT "outside/invalid-output"
 
@@ -61,14 +63,15 @@ static void fail_if_ill(const attempt *job, const char *who, symptom seen)
 static symptom run_program(attempt *job, const char *who, const char *const *words, size_t count,
                            contents *output)
 {
+   uint64_t megabytes = job->compiler->megabytes;
    strings arguments = {0};
    add_strings(job->scratch, &arguments, words, count);
-   bounded_run run = run_bounded(job->scratch, arguments, job->seconds);
+   bounded_run run = run_bounded(job->scratch, arguments, job->seconds, megabytes);
    add_to_log(job->result, run.output);
    add_to_log(job->result, run.errors);
    if ((job->result->abandoned = run.ending == RUN_ABANDONED))
       gn_fail(job->scratch, GN_OVER_LIMIT, "stopped");
-   symptom seen = symptom_of(job->scratch, &run, job->seconds);
+   symptom seen = symptom_of(job->scratch, &run, job->seconds, megabytes);
    if (!seen.exited)
       fail_if_ill(job, who, seen);
    *output = run.output;
@@ -138,12 +141,24 @@ static void check_module(attempt *job)
                      job->scratch);
 }
 
+/* It borrows all but the shader. */
+static const gn_case *structurized(gn_context *scratch, const gn_case *original)
+{
+   gn_case *copy = gn_new(scratch, gn_case);
+   *copy = *original;
+   copy->shader = gn_clone_shader(copy, original->shader, scratch);
+   gn_run_pass(&gn_pass_structurize, copy->shader, scratch);
+   return copy;
+}
+
 static void run_attempt(gn_context *scratch, void *data)
 {
    attempt *job = data;
    job->scratch = scratch;
    if (job->file)
       job->fuzz_case = load_case(scratch, job->file);
+   if (job->compiler->structured)
+      job->fuzz_case = structurized(scratch, job->fuzz_case);
    job->expectation = gn_expect(scratch, job->compiler->format, job->fuzz_case);
    if (job->expectation->runs.count == 0)
       gn_fail(scratch, GN_OVER_LIMIT, "no input has a defined result: %s",
@@ -157,15 +172,17 @@ static void run_attempt(gn_context *scratch, void *data)
    job->result->verdict.executions_checked = job->expectation->runs.count;
 }
 
-/* A signature ends in a mark of the command, so that two can share a state folder. */
+char *compiler_mark(void *owner, const outside_compiler *compiler)
+{
+   uint32_t hash = XXH32(compiler->command, strlen(compiler->command), compiler->structured);
+   return text_of(owner, "%s-%06x", compiler->format->name, hash >> 8);
+}
+
 static gn_finding finding_of(const attempt *job, const gn_error *error)
 {
-   const outside_compiler *compiler = job->compiler;
-   uint32_t mark = XXH32(compiler->command, strlen(compiler->command), 0) >> 8;
+   const char *mark = compiler_mark(job->result, job->compiler);
    const char *rule = error->failure == GN_BROKEN_RULE ? error->rule : "limit";
-   return gn_make_finding(
-      job->step, text_of(job->result, "%.120s/%s-%06x", rule, compiler->format->name, mark),
-      error->message);
+   return gn_make_finding(job->step, text_of(job->result, "%.120s/%s", rule, mark), error->message);
 }
 
 static trial *make_attempt(void *owner, attempt job)

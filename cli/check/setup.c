@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/check/compiler.h"
+#include "cli/options.h"
 #include "cli/targets.h"
 
 #define DEFAULT_LLI "lli-19"
@@ -18,6 +19,7 @@ static const char TRIVIAL_PROGRAM[] = "shader trivial\nbuffers 1\nfunction main 
 enum {
    KEY_VIA = 0x200,
    KEY_WITH,
+   KEY_STRUCTURED,
    KEY_LLI,
 };
 
@@ -28,6 +30,8 @@ static void check_options(const outside_compiler *compiler, const struct argp_st
    else if (compiler->command &&
             !(strstr(compiler->command, "{in}") && strstr(compiler->command, "{out}")))
       argp_error(state, "--with takes a command that has both {in} and {out} in it");
+   else if (compiler->structured && !compiler->format)
+      argp_error(state, "--structured is only for --via and --with");
    else if (compiler->lli && compiler->format != &gn_export_llvm)
       argp_error(state, "--lli is only for '--via llvm'");
 }
@@ -42,6 +46,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
          argp_error(state, "--via takes c, llvm or spirv, not '%s'", argument);
       return 0;
    case KEY_WITH: compiler->command = argument; return 0;
+   case KEY_STRUCTURED: compiler->structured = true; return 0;
    case KEY_LLI: compiler->lli = argument; return 0;
    case ARGP_KEY_END:
       check_options(compiler, state);
@@ -54,6 +59,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state)
 static const struct argp_option option_table[] = {
    {"via", KEY_VIA, "FORMAT", 0, "What the compiler reads: c, llvm or spirv", 0},
    {"with", KEY_WITH, "COMMAND", 0, "A shell command that compiles {in} to {out}", 0},
+   {"structured", KEY_STRUCTURED, NULL, 0,
+    "Structurize each program first, so that SPIR-V is all for Vulkan", 0},
    {"lli", KEY_LLI, "PROGRAM", 0, "What runs LLVM IR (default " DEFAULT_LLI ")", 0},
    {0},
 };
@@ -87,21 +94,24 @@ static const char *make_temporary_folder(void *owner)
 
 /* ---- Setting up ---- */
 
-void prepare_compiler(void *owner, outside_compiler *compiler, double seconds)
+void prepare_compiler(void *owner, outside_compiler *compiler, run_limits limits)
 {
    /* Or else a compiler that crashes would fill the disk. */
    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-   compiler->seconds = seconds;
+   compiler->seconds = limits.seconds;
+   compiler->megabytes = limits.megabytes;
    compiler->folder = make_temporary_folder(owner);
    compiler->target = text_of(owner, CHECK_TARGET "%s", compiler->format->name);
 
    source trivial = {.input = {(char *)TRIVIAL_PROGRAM, strlen(TRIVIAL_PROGRAM)},
                      .format = GN_FORMAT_TEXT};
-   const trial *done = try_compiler_on_file(owner, &trivial, seconds, compiler);
+   const trial *done = try_compiler_on_file(owner, &trivial, limits.seconds, compiler);
    if (done->abandoned)
       die("stopped before any program was checked");
+   bool is_kernel = compiler->format == &gn_export_spirv && !compiler->structured;
    if (done->verdict.result != GN_PASSED)
-      die("the command fails on a trivial program: %s\n%s", done->verdict.finding.message,
+      die("the command fails on a trivial program: %s%s\n%s", done->verdict.finding.message,
+          is_kernel ? " (it is an OpenCL kernel; for Vulkan modules alone, add --structured)" : "",
           without_controls(owner, done->output));
    compiler->ample_seconds = fmax(LEAST_AMPLE_SECONDS, AMPLE_TRIVIAL_PROGRAMS * done->seconds);
 }
@@ -117,6 +127,11 @@ strings checking_words(void *owner, const outside_compiler *compiler)
                           "--timeout",
                           text_of(owner, "%g", compiler->seconds)};
    add_strings(owner, &words, usual, GN_COUNT_OF(usual));
+   if (compiler->megabytes != DEFAULT_MEGABYTES)
+      add_strings(owner, &words,
+                  (const char *[]){"--memory", text_of(owner, "%ju", compiler->megabytes)}, 2);
+   if (compiler->structured)
+      gn_push(owner, &words, "--structured");
    if (strcmp(compiler->lli, DEFAULT_LLI) != 0)
       add_strings(owner, &words, (const char *[]){"--lli", compiler->lli}, 2);
    return words;

@@ -7,7 +7,6 @@
 
 #include "cli/campaign/display.h"
 #include "cli/check/testers.h"
-#include "cli/options.h"
 #include "cli/system/output.h"
 
 typedef struct {
@@ -103,7 +102,7 @@ static void file_failure(gn_context *scratch, survey *job, const gn_case *fuzz_c
       .target = compiler->target,
       .finder = "check",
       .replay = job->words,
-      .limits = {.seconds = compiler->seconds, .megabytes = DEFAULT_MEGABYTES},
+      .limits = {.seconds = compiler->seconds, .megabytes = compiler->megabytes},
       .status = confirmed ? FINDING_OPEN : FINDING_UNCONFIRMED,
    };
    reduction_request request = reduction_with(job->plan->compiler);
@@ -112,6 +111,8 @@ static void file_failure(gn_context *scratch, survey *job, const gn_case *fuzz_c
    bool is_news = confirmed || filed->recent_hits == 0;
    count_hits(filed, 1);
    save_finding(job->book, filed);
+   if (confirmed && job->finding_count + 1 >= job->plan->most_findings)
+      job->crew.counts->started = job->crew.count; /* no more are wanted */
    if (confirmed)
       reduce_finding(scratch, job, filed, &first->input, failure);
    if (is_news)
@@ -130,7 +131,7 @@ static void examine_failure(gn_context *scratch, survey *job, const failed_progr
    if (again->verdict.result == GN_FOUND) {
       if (!is_repeat(job, &again->verdict.finding))
          file_failure(scratch, job, fuzz_case, again, true);
-   } else if (failed->hurried && breaks_limit(&failed->finding)) {
+   } else if (failed->hurried && is_hang(&failed->finding)) {
       counts->seconds = fmin(compiler->seconds, 2 * counts->seconds);
       counts->passed += again->verdict.result == GN_PASSED;
       job->failed--;
@@ -140,13 +141,11 @@ static void examine_failure(gn_context *scratch, survey *job, const failed_progr
    }
 }
 
-/* A stored command is only compared with the user's, and never run. */
-static bool is_of_this_compiler(const survey *job, const filed_finding *filed)
+/* The command that is stored with a finding is never run. */
+static bool is_of_this_compiler(gn_context *scratch, const survey *job, const filed_finding *filed)
 {
-   bool same = filed->replay.count >= COMPILER_WORDS;
-   for (uint32_t i = 0; same && i < COMPILER_WORDS; i++)
-      same = strcmp(filed->replay.items[i], job->words.items[i]) == 0;
-   return same;
+   const char *last_part = strrchr(filed->finding.signature, '.');
+   return last_part && strcmp(last_part + 1, compiler_mark(scratch, job->plan->compiler)) == 0;
 }
 
 static void revisit_finding(gn_context *scratch, survey *job, filed_finding *filed)
@@ -219,7 +218,7 @@ int run_survey(void *owner, const survey_plan *plan)
    note("checking on %u core%s, from seed %ju", plan->jobs, plural(plan->jobs), plan->seed);
    gn_foreach(filed, &job.book->findings) {
       gn_context *scratch = gn_context_create(owner);
-      if (is_of_this_compiler(&job, *filed))
+      if (is_of_this_compiler(scratch, &job, *filed))
          revisit_finding(scratch, &job, *filed);
       gn_free(scratch);
    }

@@ -35,10 +35,12 @@ static const char *telling_words(void *owner, const char *errors)
    return words;
 }
 
-symptom symptom_of(void *owner, const bounded_run *run, double seconds)
+symptom symptom_of(void *owner, const bounded_run *run, double seconds, uint64_t megabytes)
 {
    if (run->ending == RUN_TIMED_OUT)
       return (symptom){"timeout/limit", text_of(owner, "took more than %g s", seconds), false};
+   if (run->ending == RUN_BLOATED)
+      return (symptom){"memory/limit", text_of(owner, "took more than %ju MB", megabytes), false};
    if (run->ending == RUN_FLOODED)
       return (symptom){"outside/endless-output", "printed without end", false};
 

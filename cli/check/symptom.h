@@ -9,5 +9,5 @@ typedef struct {
    bool exited;         /* of its own accord */
 } symptom;
 
-/* For a run that was not abandoned, and had that time limit. */
-symptom symptom_of(void *owner, const bounded_run *run, double seconds);
+/* For a run that was not abandoned, and had those limits. */
+symptom symptom_of(void *owner, const bounded_run *run, double seconds, uint64_t megabytes);

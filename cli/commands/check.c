@@ -96,8 +96,7 @@ static int run(gn_context *context, int argc, char **argv)
       {"max-findings", KEY_MAX_FINDINGS, "N", 0, "Stop at the Nth finding", 0},
       {"seed", KEY_SEED, "N", 0, "Choose the programs (default: others each time)", 0},
       STATE_OPTION("Where findings are filed"),
-      TIMEOUT_OPTION(TIMEOUT_SECONDS),
-      JOBS_OPTION,
+      LIMIT_OPTIONS(TIMEOUT_SECONDS),
       JSON_OPTION("each finding, and last the totals"),
       FROM_OPTION,
       {0},
@@ -111,8 +110,7 @@ static int run(gn_context *context, int argc, char **argv)
       "compares the results with the interpreter's.\v"
       "For c, {in} is a whole program and {out} an executable. For llvm both are IR, and lli runs "
       "{out}. For spirv both are modules, and {out} is validated, imported and interpreted. The "
-      "two "
-      "paths come quoted for the shell.",
+      "two paths come quoted for the shell.",
       .children = children,
    };
    check_run check = {.shared.limits = default_limits(TIMEOUT_SECONDS),
@@ -124,7 +122,7 @@ static int run(gn_context *context, int argc, char **argv)
    catch_stop_signals();
    if (check.seconds)
       request_stop_at(now() + check.seconds);
-   prepare_compiler(context, &check.compiler, check.shared.limits.seconds);
+   prepare_compiler(context, &check.compiler, check.shared.limits);
    if (check.shared.sources.path_count)
       return check_files(context, &check);
    plan->compiler = &check.compiler;

@@ -117,7 +117,7 @@ static void reduce_input(reduce_run *reduce, reduction_request request, const tr
 static void reduce_in_compiler(reduce_run *reduce)
 {
    outside_compiler *compiler = &reduce->compiler;
-   prepare_compiler(reduce->context, compiler, reduce->shared.limits.seconds);
+   prepare_compiler(reduce->context, compiler, reduce->shared.limits);
    reduce_input(reduce, reduction_with(compiler),
                 try_compiler_on_file(reduce->context, &reduce->input, compiler->seconds, compiler));
 }

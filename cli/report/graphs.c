@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "cli/options.h"
 #include "cli/system/bounded.h"
 
 enum {
@@ -18,7 +19,7 @@ static const char *draw_together(void *owner, drawing **batch, uint32_t count)
    add_strings(owner, &words, (const char *[]){"dot", "-Tsvg"}, 2);
    for (uint32_t i = 0; i < count; i++)
       add_strings(owner, &words, &batch[i]->path, 1);
-   bounded_run run = run_bounded(owner, words, MOST_SECONDS);
+   bounded_run run = run_bounded(owner, words, MOST_SECONDS, DEFAULT_MEGABYTES);
    if (run.ending != RUN_ENDED)
       return "it took too long";
 

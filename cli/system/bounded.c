@@ -1,7 +1,10 @@
 #include "cli/system/bounded.h"
 
+#include <glob.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -13,6 +16,8 @@ enum {
    MOST_PRINTED = 16 << 20,
    POLL_NANOSECONDS = 20 * 1000 * 1000,
 };
+
+static const double SECONDS_BETWEEN_WEIGHINGS = 0.25;
 
 /* The kernel can signal a child when its parent dies, but not that child's children. So one more
  * process waits in the group, to pass the signal on. */
@@ -51,18 +56,42 @@ static bool has_flooded(const launch *child)
    return lseek(child->log, 0, SEEK_CUR) + lseek(child->errors, 0, SEEK_CUR) > MOST_PRINTED;
 }
 
-static run_ending wait_for(pid_t pid, const launch *child, double deadline)
+/* It is measured, since a sanitized compiler cannot start under a limit on its address space. */
+static uint64_t resident_megabytes(pid_t group)
+{
+   uint64_t pages = 0;
+   glob_t folders = {0};
+   glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &folders);
+   for (size_t i = 0; i < folders.gl_pathc; i++) {
+      char path[32], sizes[128];
+      pid_t pid = (pid_t)strtol(basename(folders.gl_pathv[i]), NULL, 10);
+      snprintf(path, sizeof(path), "/proc/%d/statm", (int)pid);
+      FILE *file = getpgid(pid) == group ? fopen(path, "re") : NULL;
+      if (!file)
+         continue;
+      const char *second = fgets(sizes, sizeof(sizes), file) ? strchr(sizes, ' ') : NULL;
+      pages += second ? strtoull(second, NULL, 10) : 0;
+      fclose(file);
+   }
+   globfree(&folders);
+   return pages * (uint64_t)getpagesize() >> 20;
+}
+
+static run_ending wait_for(pid_t pid, const launch *child, double deadline, uint64_t megabytes)
 {
    sigset_t endings, usual;
    sigemptyset(&endings);
    sigaddset(&endings, SIGCHLD);
    sigprocmask(SIG_BLOCK, &endings, &usual);
    run_ending ending = RUN_ENDED;
-   while (ending == RUN_ENDED && !has_ended(pid)) {
-      ending = stop_requested()     ? RUN_ABANDONED
-               : now() > deadline   ? RUN_TIMED_OUT
-               : has_flooded(child) ? RUN_FLOODED
-                                    : RUN_ENDED;
+   for (double weighed = now(); ending == RUN_ENDED && !has_ended(pid);) {
+      bool weighs = now() - weighed > SECONDS_BETWEEN_WEIGHINGS;
+      weighed = weighs ? now() : weighed;
+      ending = stop_requested()                                ? RUN_ABANDONED
+               : now() > deadline                              ? RUN_TIMED_OUT
+               : has_flooded(child)                            ? RUN_FLOODED
+               : weighs && resident_megabytes(pid) > megabytes ? RUN_BLOATED
+                                                               : RUN_ENDED;
       if (ending == RUN_ENDED)
          sigtimedwait(&endings, NULL, &(struct timespec){.tv_nsec = POLL_NANOSECONDS});
    }
@@ -80,7 +109,7 @@ static contents take_printed(void *owner, int descriptor)
    return printed;
 }
 
-bounded_run run_bounded(void *owner, strings arguments, double seconds)
+bounded_run run_bounded(void *owner, strings arguments, double seconds, uint64_t megabytes)
 {
    launch child = {.arguments = arguments,
                    .log = memfd_create("output", MFD_CLOEXEC),
@@ -92,7 +121,7 @@ bounded_run run_bounded(void *owner, strings arguments, double seconds)
    setpgid(pid, pid);
    pid_t guard = post_guard(pid);
 
-   bounded_run run = {.ending = wait_for(pid, &child, now() + seconds)};
+   bounded_run run = {.ending = wait_for(pid, &child, now() + seconds, megabytes)};
    kill(-pid, SIGKILL);
    kill(pid, SIGKILL);
    kill(guard, SIGKILL);

@@ -6,6 +6,7 @@
 typedef enum {
    RUN_ENDED,
    RUN_TIMED_OUT,
+   RUN_BLOATED,   /* it took too much memory */
    RUN_FLOODED,   /* it printed more than anyone could want */
    RUN_ABANDONED, /* because a stop was requested */
 } run_ending;
@@ -16,5 +17,6 @@ typedef struct {
    contents output, errors; /* what it printed on stdout and on stderr */
 } bounded_run;
 
-/* Its whole process group is ended with it, and also if this process is killed. */
-bounded_run run_bounded(void *owner, strings arguments, double seconds);
+/* Its whole process group is ended with it, and also if this process is killed. The limit
+ * on memory is for what is resident in all of that group. */
+bounded_run run_bounded(void *owner, strings arguments, double seconds, uint64_t megabytes);

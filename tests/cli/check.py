@@ -95,6 +95,19 @@ class Check(CommandTest):
         self.assertIn(f"{finding['signature']} is fixed", done.stderr)
         self.assertFalse((self.folder / "ran").exists())
 
+    def test_a_command_has_a_limit_on_memory(self):
+        hog = "python3 -c 'import time; x = b\"x\" * (100 << 20); time.sleep(100)'"
+        command = f"if grep -q ' ^ ' {{in}}; then {hog}; fi; {CC}"
+        [result] = self.check("c", command, "--memory", 90, "--timeout", 60,
+                              self.write("xor.gnarl", XOR))
+        self.assertIn("compile.memory.limit.c-", result["signature"])
+
+    def test_a_tool_for_vulkan_alone_can_be_checked(self):
+        command = "spirv-val --target-env vulkan1.0 {in} && " + COPY
+        self.assert_refused("add --structured", "check", "--via", "spirv", "--with", command)
+        [totals] = self.check("spirv", command, "--structured", "--count", 8, "--seed", 1, status=0)
+        self.assertEqual(totals["passed"], 8)
+
     def test_reduce_takes_a_compiler(self):
         [result] = self.json("reduce", "--via", "spirv", "--with", SPIRV_SWAP, "-o", "small.gnarl",
                              self.write("xor.gnarl", XOR))
