@@ -8,25 +8,32 @@ COVERAGE_SYMBOL = {"libfuzzer": "__sanitizer_cov_8bit_counters_init", "afl": "__
 NEVER_RETURN = ("_abort", "_builtin_unreachable")
 
 
-def needed_symbols(engine, source):
-    [compiled] = (GNARL.parent / engine).glob(f"lib*.p/{source.replace('/', '_')}.o")
-    return subprocess.check_output(["nm", "-uj", compiled], text=True).split()
+def instrumentation(engine, library, source):
+    compiled = GNARL.parent / engine / f"lib{library}.a.p/{source.replace('/', '_')}.o"
+    symbols = subprocess.check_output(["nm", "-uj", compiled], text=True).split()
+    handlers = [name for name in symbols if name.startswith("__ubsan_handle")]
+    assert all(name.endswith(NEVER_RETURN) for name in handlers)
+    found = {"address": "__asan_init" in symbols, "undefined": handlers,
+             "coverage": COVERAGE_SYMBOL[engine] in symbols}
+    return {name for name, present in found.items() if present}
 
 
 class Engines(CommandTest):
-    def test_all_is_sanitized_and_only_the_compiler_gives_coverage(self):
-        sources = {"passes/dce.c": True, "backend/compile/encode.c": True, "ir/instr.c": True,
-                   "ir/memory/tree.c": False, "ir/validator/types.c": False,
-                   "fuzz/mutate.c": False}
-        for engine, coverage in COVERAGE_SYMBOL.items():
-            for source, covered in sources.items():
+    def test_each_source_is_instrumented_for_its_part(self):
+        everything = {"address", "undefined", "coverage"}
+        for library, source, expected in [
+            ("under-test", "passes/dce.c", everything),
+            ("under-test", "passes/sweep.c", everything),
+            ("under-test", "backend/compile/encode.c", everything),
+            ("under-test", "ir/instr.c", everything),
+            ("sanitized-readers", "backend/machine/decode.c", everything),
+            ("guards", "ir/memory/tree.c", {"address"}),
+            ("guards", "ir/validator/types.c", {"address"}),
+            ("gnarl", "fuzz/mutate.c", set()),
+        ]:
+            for engine in COVERAGE_SYMBOL:
                 with self.subTest(engine=engine, source=source):
-                    symbols = needed_symbols(engine, source)
-                    handlers = [name for name in symbols if name.startswith("__ubsan_handle")]
-                    self.assertEqual(coverage in symbols, covered)
-                    self.assertIn("__asan_init", symbols)
-                    self.assertTrue(handlers)
-                    self.assertFalse([name for name in handlers if not name.endswith(NEVER_RETURN)])
+                    self.assertEqual(instrumentation(engine, library, source), expected)
 
     def test_each_engine_changes_cases_through_the_mutator(self):
         for engine in COVERAGE_SYMBOL:

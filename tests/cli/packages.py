@@ -6,7 +6,7 @@ import shutil
 from support import SOURCE, CommandTest, main
 
 PRESENT = ["cc", "llvm-symbolizer", "afl-fuzz", "afl-clang-fast", "meson", "ninja", "pkg-config",
-           "clang-format", "clang-tidy", "shellcheck", "mypy", "git"]
+           "clang-format", "clang-tidy", "shellcheck", "mypy", "git", "dot"]
 
 
 class Packages(CommandTest):
@@ -51,7 +51,7 @@ class Packages(CommandTest):
         self.assertEqual(update, "apt-get update -qq")
         self.assertRegex(install, r"^apt-get install( -\S+)* libclang-rt-dev afl\+\+$")
         self.run_script("test")
-        self.assertRegex(self.calls()[-1], r" afl\+\+ .*graphviz")
+        self.assertRegex(self.calls()[-1], r" afl\+\+ .*chromium")
 
     def test_other_users_than_root_go_through_sudo(self):
         self.remove("afl-fuzz")
