@@ -35,7 +35,7 @@ static void put_page(const page *doc, const state_folder *state)
    put_heading(doc, state, book);
    if (has_runs)
       put_last_run(doc, runs);
-   else
+   else if (book->findings.count == 0)
       put(doc, "<p class=\"known\">This folder records no run of <code>gnarl fuzz</code>.</p>\n");
    put_findings(doc, book);
    if (has_runs) {

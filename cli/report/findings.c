@@ -4,6 +4,7 @@
 
 #include "cli/campaign/groups.h"
 #include "cli/report/graphs.h"
+#include "cli/targets.h"
 
 enum {
    MOST_LINES = 400, /* of one listing */
@@ -159,7 +160,9 @@ static void put_evidence(const page *doc, const ledger *book, const group *item)
    if (before || after) {
       put(doc, "<div class=\"pair\">");
       put_side(doc, "Before", filed->finding.step, before, &item->graphs[0]);
-      put_side(doc, "After", filed->finding.step, after, &item->graphs[1]);
+      /* Another compiler's result is not a program of this IR. */
+      if (strncmp(filed->target, CHECK_TARGET, strlen(CHECK_TARGET)) != 0)
+         put_side(doc, "After", filed->finding.step, after, &item->graphs[1]);
       put(doc, "</div>\n");
    }
    put_folded(doc, "Where the node came from", read_part(scratch, book, filed, HISTORY_PART), true);
