@@ -22,15 +22,20 @@ enum {
    LARGEST_POOL_BYTES = GN_WORD_BYTES << GN_CHUNK_OFFSET_BITS,
    HUGE_PAGE_BYTES = 2 << 20,
    CHECKED_POOLED_BYTES = 32 << 10,
-   POOLS_KEPT_BY_RESET = 7,
+   POOLS_KEPT_BY_RESET = 22, /* 128 MiB, which is what a stretched case takes */
    DROPPED_BYTES = 512 << 10,
    MAP_BITS = 64,
    FILL = 0xa5, /* no valid pointer, bool or small index */
 };
 
+/* In a heap that serves again and again, the pools that a reset keeps take large nodes too, which
+ * then need no new pages. Others do not, since the pages of a pooled node are never dropped. */
 GN_TOUCHES_HEADERS static bool is_pooled(const gn_heap *heap, size_t size)
 {
-   return size <= (heap->checked ? CHECKED_POOLED_BYTES : GN_POOLED_BYTES);
+   if (!heap->checked)
+      return size <= GN_POOLED_BYTES;
+   return size <= CHECKED_POOLED_BYTES ||
+          (size < HUGE_PAGE_BYTES && heap->was_reset && heap->pools_begun < POOLS_KEPT_BY_RESET);
 }
 
 /* How many chunks begin at or below `address`. */
@@ -103,6 +108,7 @@ static void start_next_pool(gn_heap *heap)
       *link = create_chunk(heap, GN_MIN(size, LARGEST_POOL_BYTES));
    }
    gn_chunk *pool = heap->pool = *link;
+   heap->pools_begun++;
    heap->unused = (char *)(pool + 1);
    heap->pool_end = (char *)pool + pool->size;
    if (heap->checked) {
@@ -118,7 +124,7 @@ static void start_next_pool(gn_heap *heap)
 GN_TOUCHES_HEADERS static inline gn_node *cut_slot(gn_heap *heap, size_t size)
 {
    size_t bytes = sizeof(gn_node) + gn_words_for(size) * GN_WORD_BYTES;
-   if ((uintptr_t)heap->pool_end - (uintptr_t)heap->unused < bytes)
+   while ((uintptr_t)heap->pool_end - (uintptr_t)heap->unused < bytes)
       start_next_pool(heap);
    gn_node *node = (gn_node *)heap->unused;
    if (heap->checked && heap->probe.descends)
@@ -149,10 +155,11 @@ GN_TOUCHES_HEADERS static gn_node *large_slot(gn_heap *heap, size_t size)
    return only_node_of(create_chunk(heap, sizeof(gn_chunk) + sizeof(gn_node) + size));
 }
 
-/* In a checked heap's pool by volatile words, since the sanitizers make memset slow to start. */
+/* A checked heap's small nodes by volatile words, since the sanitizers make memset slow to start.
+ */
 GN_TOUCHES_HEADERS static void fill_slot(const gn_heap *heap, gn_node *node, uint8_t byte)
 {
-   if (!heap->checked || !is_pooled(heap, node->size)) {
+   if (!heap->checked || node->size > CHECKED_POOLED_BYTES) {
       memset(node + 1, byte, node->size);
       return;
    }
@@ -193,8 +200,7 @@ static void drop_pages(char *start, size_t size)
 {
    size_t page = (size_t)sysconf(_SC_PAGESIZE);
    size_t ahead = -(uintptr_t)start % page;
-   if (size > DROPPED_BYTES)
-      madvise(start + ahead, (size - ahead) / page * page, MADV_DONTNEED);
+   madvise(start + ahead, (size - ahead) / page * page, MADV_DONTNEED);
 }
 
 GN_TOUCHES_HEADERS void gn_slot_retire(gn_heap *heap, gn_node *node)
@@ -205,7 +211,7 @@ GN_TOUCHES_HEADERS void gn_slot_retire(gn_heap *heap, gn_node *node)
          heap->probe.watch(node + 1, GN_NODE_WAS_FREED);
       gn_poison(heap, node + 1, node->size);
       gn_mark_unset(node + 1, node->size);
-      if (!is_pooled(heap, node->size))
+      if (node->size > DROPPED_BYTES && !gn_chunk_of(node)->starts)
          drop_pages((char *)(node + 1), node->size);
    } else {
       free(gn_chunk_of(node));
@@ -246,6 +252,8 @@ static void empty_heap(gn_heap *heap, unsigned pools_to_keep)
       *link = pool->next;
 
    heap->pool = NULL;
+   heap->pools_begun = 0;
+   heap->was_reset = true;
    heap->unused = heap->pool_end = NULL;
    memset(heap->free_slots, 0, sizeof(heap->free_slots));
 }

@@ -40,10 +40,10 @@ typedef struct gn_heap {
    gn_node *free_slots[GN_POOLED_BYTES / GN_WORD_BYTES + 1]; /* by size in words */
    gn_chunk **by_address;                                    /* every chunk of a checked heap */
    size_t chunk_count, chunk_capacity;
-   size_t live_nodes;
+   size_t pools_begun, live_nodes;
    gn_heap_probe probe;
    uintptr_t shadow_offset;
-   bool checked;
+   bool checked, was_reset;
 } gn_heap;
 
 GN_TOUCHES_HEADERS static inline gn_chunk *gn_chunk_of(const gn_node *node)
