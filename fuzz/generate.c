@@ -9,6 +9,7 @@ enum {
    THREADS_PERCENT = 10,
    WORK_PERCENT = 85,
    NESTED_CALL_PERCENT = 20,
+   BARRIER_READ_PERCENT = 25, /* of cases with threads */
    /* In blocks. Fewer make no irreducible graph that returns. */
    LEAST_SKELETON = 4,
    BARE_REGION_PERCENT = 28, /* of cases, whose skeleton may be one block */
@@ -56,7 +57,10 @@ static void make_program(gn_editor *editor, uint32_t block_count)
        (!editor->style.lockstep || editor->sketch->functions.items[1]->parameters.count)) {
       editor->function = editor->sketch->functions.items[1];
       gn_apply(editor, gn_add_function);
+      editor->function = editor->sketch->functions.items[0];
    }
+   if (gn_has_threads(editor) && gn_chance(random, BARRIER_READ_PERCENT))
+      gn_apply(editor, gn_add_read_across_barrier);
 }
 
 gn_bytes gn_generate(void *owner, uint64_t seed, gn_block_range blocks)

@@ -93,6 +93,7 @@ generator_sources = files(
   'generator/promote.c',
   'generator/prune.c',
   'generator/shapes.c',
+  'generator/state.c',
   'generator/statements.c',
   'generator/steer.c',
   'generator/structured.c',

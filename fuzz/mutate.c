@@ -20,28 +20,33 @@ enum {
    GRAFT_PERCENT = 25,
    TANGLE_PERCENT = 42,
    UNTANGLE_PERCENT = 10,
+   DEEPEN_PERCENT = 12,
    ENDING_PERCENT = 80, /* of mutants that run out of fuel: those that are mended */
    /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
     * that favours fast cases would breed it. */
    DEFINE_PERCENT = 75,
    /* In instructions. Each mutation draws its own bounds, so that sizes do not pile up at one. */
-   LOWEST_FLOOR = 20,
-   HIGHEST_FLOOR = 35,
-   LOWEST_CEILING = 36,
-   HIGHEST_CEILING = 68,
+   LOWEST_FLOOR = 24,
+   HIGHEST_FLOOR = 32,
+   LOWEST_CEILING = 40,
+   HIGHEST_CEILING = 52,
    WORK_SIZE = 8,
    WORK_BLOCK_SIZE = 4,
    SMALLEST_EDITED = 10,
    LARGEST_EDITED = 250,
    MAX_WORK_BLOCKS = 6,
    MAX_CORRECTIONS = 12,
+   MAX_SHRINKS = 3,
+   EXCESS_PER_CUT = 6,
+   MAX_CUTS = 12,
 };
 
 static gn_block_range fresh_blocks(gn_random *random)
 {
    uint32_t place = gn_below(random, 100);
    return place < 25   ? (gn_block_range){1, 4}
-          : place < 93 ? GN_USUAL_BLOCKS
+          : place < 50 ? (gn_block_range){4, 6}
+          : place < 95 ? GN_USUAL_BLOCKS
           : place < 99 ? (gn_block_range){10, 16}
                        : (gn_block_range){16, 48};
 }
@@ -95,22 +100,36 @@ static void graft(gn_editor *editor, const gn_mutation *mutation)
    gn_mend(editor, editor->function->registers.count);
 }
 
+/* Mending costs far more than a cut, so one serves for many. */
+static void shrink(gn_editor *editor, uint32_t excess)
+{
+   editor->function = any_function(&editor->random, editor->sketch);
+   for (uint32_t left = 1 + GN_MIN(excess / EXCESS_PER_CUT, MAX_CUTS); left; left--) {
+      gn_choose_edit(&editor->random, GN_SHRINKS)(editor);
+      gn_sketch_settle_flow(editor->function);
+   }
+   gn_mend(editor, editor->function->registers.count);
+}
+
 /* It leaves room for `coming` more instructions. */
 static void correct_size(gn_editor *editor, uint32_t coming)
 {
    gn_random *random = &editor->random;
    uint32_t floor = gn_between(random, LOWEST_FLOOR, HIGHEST_FLOOR);
    uint32_t ceiling = gn_between(random, LOWEST_CEILING, HIGHEST_CEILING);
-   for (uint32_t i = 0; i < MAX_CORRECTIONS; i++) {
+   for (uint32_t i = 0, shrinks = 0; i < MAX_CORRECTIONS && shrinks < MAX_SHRINKS; i++) {
       if (!editor->style.dead_code)
          gn_prune(editor->sketch);
       uint32_t size = size_of(editor->sketch) + coming;
-      if (size + block_count_of(editor->sketch) > ceiling)
-         edit_somewhere(editor, GN_SHRINKS);
-      else if (size < floor)
+      uint32_t bulk = size + block_count_of(editor->sketch);
+      if (bulk > ceiling) {
+         shrink(editor, bulk - ceiling);
+         shrinks++;
+      } else if (size < floor) {
          edit_somewhere(editor, GN_GROWS);
-      else
+      } else {
          break;
+      }
    }
 }
 
@@ -133,6 +152,9 @@ static void correct_shape(gn_editor *editor)
 {
    gn_random *random = &editor->random;
    editor->function = editor->sketch->functions.items[0];
+   /* Shrinking flattens nests. */
+   if (!editor->function->outline && gn_chance(random, DEEPEN_PERCENT))
+      gn_apply(editor, gn_deepen_nest);
    if (is_irreducible(editor->function)) {
       if (gn_chance(random, UNTANGLE_PERCENT))
          gn_apply(editor, gn_untangle);

@@ -7,8 +7,9 @@
 
 static size_t mutate_into(uint8_t *out, const gn_mutation *mutation)
 {
+   /* The mutator is built without the sanitizers, so they would not look at its nodes anyway. */
    static gn_context *heap;
-   if (!heap && !(heap = gn_heap_create(GN_HEAP_FAST)))
+   if (!heap && !(heap = gn_heap_create(GN_HEAP_ALWAYS_FAST)))
       abort();
    gn_bytes bytes = gn_mutate(heap, mutation);
    memcpy(out, bytes.items, bytes.count);

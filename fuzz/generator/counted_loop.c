@@ -7,7 +7,7 @@ enum {
    MOST_TRIPS = 300, /* more than a byte counts */
    TRIPS_PER_FUEL = 20,
    MISS_PERCENT = 50, /* of idle loops that test for equality */
-   CALL_PERCENT = 5,
+   CALL_PERCENT = 3,
 };
 
 typedef struct {
@@ -183,7 +183,7 @@ static void emit_effects(gn_editor *editor, gn_value part)
    if (gn_chance(&editor->random, 10))
       gn_emit_statement(editor);
    if (gn_chance(&editor->random, CALL_PERCENT))
-      gn_emit_call_with_array(editor);
+      gn_emit_call_with_state(editor);
    if (gn_has_threads(editor) ? editor->style.lockstep && gn_chance(&editor->random, 50)
                               : gn_chance(&editor->random, 1))
       gn_emit_exchange(editor, true);

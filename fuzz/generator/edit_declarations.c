@@ -23,7 +23,7 @@ static void initialize(gn_editor *editor, gn_sketch_variable *array)
               gn_random_lane(editor, array->type.bits, editor->style.floats));
 }
 
-static gn_sketch_variable random_array(gn_editor *editor, gn_space space)
+uint32_t gn_declare_array(gn_editor *editor, gn_space space, uint32_t long_percent)
 {
    gn_random *random = &editor->random;
    gn_sketch_variable array = random_scalar(editor);
@@ -31,14 +31,16 @@ static gn_sketch_variable random_array(gn_editor *editor, gn_space space)
    array.rank = is_register             ? 1
                 : gn_chance(random, 25) ? gn_between(random, 2, GN_MAX_RANK)
                                         : gn_chance(random, 65);
-   uint32_t longest = array.rank > 1 ? 3 : gn_chance(random, 92) ? 5 : MAX_ARRAY_LENGTH;
+   uint32_t longest = array.rank > 1 ? 3 : gn_chance(random, long_percent) ? MAX_ARRAY_LENGTH : 5;
    for (uint32_t axis = 0; axis < array.rank; axis++)
       array.lengths[axis] = gn_between(random, 1 + is_register, longest);
    if (space == GN_SPACE_GLOBAL && !gn_has_threads(editor))
       array.shared = gn_chance(random, 25);
    if (!is_register && gn_chance(random, 60))
       initialize(editor, &array);
-   return array;
+   gn_sketch_variables *list = gn_sketch_variables_in(editor->function, space);
+   gn_push(editor->sketch, list, array);
+   return list->count - 1;
 }
 
 /* A local, a global or a register; despite the name, it may have no axis. */
@@ -53,10 +55,8 @@ void gn_add_array(gn_editor *editor)
    gn_random *random = &editor->random;
    const gn_op *ops = gn_one_of(random, pairs);
    gn_space space = gn_ops[ops[0]].space;
-   gn_sketch_variables *list = gn_sketch_variables_in(editor->function, space);
-   gn_sketch_variable array = random_array(editor, space);
-   uint32_t number = list->count;
-   gn_push(editor->sketch, list, array);
+   uint32_t number = gn_declare_array(editor, space, GN_LONG_ARRAY_PERCENT);
+   gn_sketch_variable array = gn_sketch_variables_in(editor->function, space)->items[number];
 
    for (uint32_t left = gn_below(random, 2) + !array.initial.count; left; left--) {
       gn_move_anywhere(editor);
@@ -152,68 +152,6 @@ void gn_add_function(gn_editor *editor)
    for (uint32_t left = 1 + gn_chance(&editor->random, 40); left; left--) {
       gn_move_anywhere(editor);
       gn_complete(editor, gn_emit_access(editor, GN_OP_CALL, GN_WORD, number, NULL));
-   }
-}
-
-/* Each call must find the array as new. */
-void gn_emit_call_with_array(gn_editor *editor)
-{
-   gn_sketch_function *caller = editor->function, *callee = gn_sketch_add_function(editor->sketch);
-   gn_sketch_block *block = editor->block;
-   uint32_t position = editor->position;
-   gn_sketch_variable array = {.type = gn_random_type(editor, GN_WIDTHS_INT), .rank = 1};
-   array.lengths[0] = gn_between(&editor->random, MAX_ARRAY_LENGTH / 3, MAX_ARRAY_LENGTH);
-   if (gn_chance(&editor->random, 50))
-      initialize(editor, &array);
-   callee->name = gn_random_name(editor);
-   callee->result = array.type;
-   gn_push(editor->sketch, &callee->locals, array);
-
-   editor->function = callee;
-   gn_move_to_end(editor, gn_sketch_add_block(callee));
-   uint32_t last = array.lengths[0] - 1;
-   gn_value index =
-      gn_emit_word(editor, gn_chance(&editor->random, 50) ? last : gn_below(&editor->random, last));
-   gn_value old = gn_emit(editor, GN_OP_LOAD_LOCAL, array.type, index, NULL);
-   gn_emit(editor, GN_OP_STORE_LOCAL, array.type, index,
-           gn_emit_fold(editor, old, gn_emit_constant(editor, array.type, false)));
-   gn_emit(editor, GN_OP_RESULT, array.type, old, NULL);
-   gn_sketch_settle_code(callee);
-
-   editor->function = caller;
-   editor->block = block;
-   editor->position = position;
-   gn_emit_output(editor, gn_emit_access(editor, GN_OP_CALL, GN_WORD,
-                                         editor->sketch->functions.count - 1, NULL));
-}
-
-/* Its argument decides whether it has a result, and two calls differ in that. */
-void gn_add_partial_function(gn_editor *editor)
-{
-   gn_sketch_function *caller = editor->function, *callee = gn_sketch_add_function(editor->sketch);
-   callee->name = gn_random_name(editor);
-   callee->result = gn_random_type(editor, GN_WIDTHS_ALL);
-   gn_push(callee, &callee->parameters, (gn_sketch_variable){.type = GN_BOOL});
-
-   editor->function = callee;
-   gn_sketch_block *entry = gn_sketch_add_block(callee), *arm = gn_sketch_add_block(callee);
-   gn_lead(entry, arm);
-   gn_lead(entry, gn_sketch_add_block(callee));
-   gn_move_to_end(editor, entry);
-   gn_emit_branch(editor, gn_emit_access(editor, GN_OP_PARAMETER, GN_WORD, 0, NULL));
-   gn_move_to_end(editor, arm);
-   gn_emit(editor, GN_OP_RESULT, callee->result, gn_emit_constant(editor, callee->result, false),
-           NULL);
-   gn_sketch_settle_code(callee);
-
-   editor->function = caller;
-   gn_move_anywhere(editor);
-   bool first = gn_chance(&editor->random, 70);
-   for (unsigned i = 0; i < 2; i++) {
-      gn_value argument = gn_emit_splat(editor, GN_BOOL, first ^ i);
-      gn_value call = gn_emit_access(editor, GN_OP_CALL, GN_WORD, callee->number, NULL);
-      call->operands[0].value = argument;
-      gn_emit_output(editor, call);
    }
 }
 

@@ -9,6 +9,7 @@ enum {
    USUAL_STEPS = 7,
    MAX_STEPS = 12,
    THOROUGH_PERCENT = 25,
+   FEWEST_COPIES = 16,  /* that the oracle of scaling looks at */
    FAILURE_PERCENT = 5, /* for each of the two ways */
 };
 
@@ -16,14 +17,15 @@ typedef struct {
    uint32_t number, least, most; /* a step, and its option */
    uint32_t steps;               /* how many others it leaves */
    uint32_t one_in;
+   uint32_t bulk; /* a bulky program gets only the copies that make this much; or 0 */
 } enlargement;
 
 /* A fault that needs some size also shows above it, so sizes are few and far apart. Each row's
  * rarity holds it to a few percent of a campaign's time. */
 static const enlargement enlargements[] = {
-   {GN_STEP_REPEAT, 24, 56, MAX_STEPS, 500},  {GN_STEP_NEST, 8, 24, MAX_STEPS, 2000},
-   {GN_STEP_REPEAT, 1024, 1024, 3, 200000},   {GN_STEP_STRETCH, 33000, 36000, 2, 3500},
-   {GN_STEP_STRETCH, 66000, 70000, 2, 25000},
+   {GN_STEP_REPEAT, 24, 56, MAX_STEPS, 500, 2000},  {GN_STEP_NEST, 8, 24, MAX_STEPS, 2000, 2000},
+   {GN_STEP_REPEAT, 1024, 1024, 3, 200000, 100000}, {GN_STEP_STRETCH, 33000, 33500, 2, 3500, 0},
+   {GN_STEP_STRETCH, 66000, 66500, 2, 25000, 0},
 };
 
 void gn_fill_words(gn_editor *editor, uint32_t *words, uint32_t count)
@@ -180,6 +182,22 @@ static void place_own_pass(gn_editor *editor)
       insert_step(editor, gn_below(random, schedule->count + 1), number);
 }
 
+/* Instructions and blocks; and the lanes of variables, each of which may need a phi at each join.
+ */
+static uint32_t bulk_of(const gn_sketch *sketch)
+{
+   uint32_t bulk = 0;
+   gn_foreach_sketch_function(function, sketch)
+   {
+      bulk += function->instr_count + function->blocks.count;
+      gn_foreach(local, &function->locals)
+         bulk += gn_sketch_element_count(local) * local->type.lanes;
+      gn_foreach(reg, &function->registers)
+         bulk += gn_sketch_element_count(reg) * reg->type.lanes;
+   }
+   return bulk;
+}
+
 static void enlarge(gn_editor *editor, const enlargement *way)
 {
    gn_case *settings = editor->draft->settings;
@@ -194,7 +212,9 @@ static void enlarge(gn_editor *editor, const enlargement *way)
    while (schedule->count > way->steps)
       gn_erase(schedule, gn_below(&editor->random, schedule->count));
    insert_step(editor, 0, way->number);
-   schedule->items[0].option = gn_between(&editor->random, way->least, way->most);
+   uint32_t drawn = gn_between(&editor->random, way->least, way->most);
+   uint32_t enough = way->bulk ? GN_MAX(way->bulk / bulk_of(editor->sketch), FEWEST_COPIES) : drawn;
+   schedule->items[0].option = GN_MIN(drawn, enough);
 }
 
 static bool maybe_enlarge(gn_editor *editor)

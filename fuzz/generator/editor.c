@@ -28,7 +28,7 @@ gn_bytes gn_editor_finish(gn_editor *editor, void *owner)
 {
    if (!editor->style.dead_code)
       gn_prune(editor->sketch);
-   gn_sketch_settle_declarations(editor->sketch);
+   gn_sketch_settle(editor->sketch);
    gn_draft_settle(editor->draft);
    return gn_draft_write(owner, editor->draft);
 }

@@ -164,6 +164,8 @@ bool gn_has_threads(const gn_editor *editor);
 gn_value gn_emit_thread_number(gn_editor *editor, bool among_all);
 /* An index for an access of that type to the thread's slice. */
 gn_value gn_emit_slice_index(gn_editor *editor, gn_type type);
+/* A new shared variable. */
+uint32_t gn_declare_shared(gn_editor *editor, gn_type type, uint32_t length);
 bool gn_needs_lockstep(const gn_editor *editor);
 /* Threads write a shared variable, and read it behind a barrier. All must come to the cursor. */
 void gn_emit_exchange(gn_editor *editor, bool may_repeat);
@@ -203,5 +205,6 @@ static inline bool gn_has_condition(const gn_sketch_block *block)
 void gn_promote(gn_editor *editor, uint32_t reg);
 /* Does so for the style's share of the registers from `first` on, and settles. */
 void gn_promote_some(gn_editor *editor, uint32_t first);
-/* Drops the instructions that no effect needs, and the declarations that nothing names. */
+/* Drops the instructions that no effect needs, and the declarations that nothing names. The sketch
+ * stays fit for edits, but its ranks are stale until it is settled. */
 void gn_prune(gn_sketch *sketch);

@@ -10,7 +10,7 @@ const gn_edit_info gn_edits[] = {
    {gn_add_loop_entry, GN_GROWS, 3},
    {gn_move_edge, GN_KEEPS, 5},
    {gn_swap_edges, GN_KEEPS, 1},
-   {gn_remove_edge, GN_SHRINKS, 8},
+   {gn_remove_edge, GN_SHRINKS, 6},
 
    {gn_add_endless_loop, GN_GROWS, 1},
    {gn_add_unreachable_block, GN_GROWS, 1},

@@ -1,5 +1,5 @@
 /* The edits. Each needs a settled sketch, does nothing if it finds no place, and leaves the
- * editor's function to be mended. */
+ * editor's function to be mended. Those that shrink make do with a settled flow. */
 #pragma once
 
 #include "fuzz/generator/editor.h"
@@ -66,13 +66,14 @@ gn_edit gn_add_choice, gn_add_counted_loop;
 gn_edit gn_add_long_lived_values;
 
 /* idioms.c */
-gn_edit gn_add_distant_use, gn_add_rotation, gn_add_second_read, gn_add_twins, gn_add_copies;
+gn_edit gn_add_distant_use, gn_add_rotation, gn_add_twins, gn_add_copies;
 gn_edit gn_add_constant_code, gn_add_patterns, gn_add_inexact_patterns;
 
 /* work.c: some code, and steps in the schedule that have work to do on it. */
 typedef struct {
    uint32_t row;
    uint32_t wrappers; /* loops or ifs around it */
+   bool strays;       /* an unreachable block leads into them, or into the code */
    uint32_t blocks;   /* that the function gains in all */
 } gn_work;
 gn_work gn_plan_work(gn_editor *editor, uint32_t spare_blocks);
@@ -84,12 +85,21 @@ gn_edit gn_add_kernel;
 
 /* edit_declarations.c. Each that adds something uses it too. */
 gn_edit gn_add_array, gn_add_uniforms, gn_add_data, gn_add_print, gn_add_function;
-gn_edit gn_add_partial_function, gn_change_info;
-/* Calls a new function that reads and then changes a long local array. */
-void gn_emit_call_with_array(gn_editor *editor);
+gn_edit gn_change_info;
+/* A new local, global or register of the editor's function, which may have no axis. */
+uint32_t gn_declare_array(gn_editor *editor, gn_space space, uint32_t long_percent);
+#define GN_LONG_ARRAY_PERCENT 8u
+
+/* state.c */
+gn_edit gn_add_second_read, gn_add_second_call;
+/* Calls a new function that reads and then changes a variable of its own. */
+gn_edit gn_emit_call_with_state;
 
 /* threads.c. The first is for a draft with no inputs yet. */
 gn_edit gn_make_threads, gn_add_cooperation;
+/* For main, with the buffers of threads. It must come last: later code could use a value that
+ * depends on their order. */
+gn_edit gn_add_read_across_barrier;
 
 /* edit_settings.c */
 gn_edit gn_make_inputs, gn_make_schedule;

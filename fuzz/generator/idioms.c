@@ -60,44 +60,6 @@ void gn_add_rotation(gn_editor *editor)
    gn_emit_output(editor, gn_emit_read(editor, first + gn_below(random, count)));
 }
 
-/* Of what the effect names, mostly at its index; or of a buffer, if it names nothing readable. */
-static gn_value emit_read_for(gn_editor *editor, const gn_sketch_instr *effect)
-{
-   gn_type type =
-      gn_chance(&editor->random, 70) ? effect->any : gn_random_type(editor, GN_WIDTHS_INT);
-   for (uint32_t i = 0; i < editor->reads.count; i++) {
-      gn_op op = editor->reads.items[i];
-      if (!gn_ops[op].space || gn_ops[op].space != gn_ops[effect->op].space ||
-          gn_op_is(op, GN_INDEXED) != gn_op_is(effect->op, GN_INDEXED))
-         continue;
-      gn_value read = gn_emit_access(editor, op, type, effect->immediate, NULL);
-      if (read->operand_count && !gn_has_threads(editor) && gn_chance(&editor->random, 80))
-         read->operands[0].value = effect->operands[0].value;
-      return read;
-   }
-   return gn_emit_load(editor, gn_random_type(editor, GN_WIDTHS_INT));
-}
-
-/* The same read twice, around one effect that may change what it gives. */
-void gn_add_second_read(gn_editor *editor)
-{
-   gn_random *random = &editor->random;
-   editor->style.thread_ops |= gn_chance(random, 40);
-   gn_move_anywhere(editor);
-   gn_value effect = gn_emit_any_access(editor, &editor->effects, GN_VOID);
-   if (!effect)
-      return;
-   gn_complete(editor, effect);
-   do
-      editor->position--;
-   while (editor->block->instrs.items[editor->position] != effect);
-   gn_value first = emit_read_for(editor, effect);
-   editor->position++;
-   if (gn_chance(random, 25))
-      gn_move_below(editor);
-   gn_emit_sink(editor, gn_emit_fold(editor, first, gn_emit_twin(editor, first)));
-}
-
 void gn_add_twins(gn_editor *editor)
 {
    gn_move_anywhere(editor);

@@ -43,18 +43,18 @@ static void prune_code(gn_sketch_function *function, gn_context *scratch)
    state.writes = gn_array(scratch, gn_sketch_instrs, function->registers.count);
    mark_needed(&state, function);
 
-   bool pruned = false;
-   gn_foreach_sketch_block(block, function) {
+   function->instr_count = 0;
+   for (uint32_t place = 0; place < function->blocks.count; place++) {
+      gn_sketch_block *block = function->blocks.items[function->dominance->preorder[place]];
       uint32_t kept = 0;
       gn_foreach_sketch_instr(instr, block) {
-         if (state.needed[instr->index])
+         if (state.needed[instr->index]) {
+            instr->index = function->instr_count++;
             block->instrs.items[kept++] = instr;
+         }
       }
-      pruned |= kept < block->instrs.count;
       block->instrs.count = kept;
    }
-   if (pruned)
-      gn_sketch_settle_code(function);
 }
 
 /* Sorts the instructions that name something by their space. */

@@ -7,10 +7,6 @@
  */
 #include "fuzz/generator/edits.h"
 
-enum {
-   EARLY_READ_PERCENT = 15
-};
-
 bool gn_has_threads(const gn_editor *editor)
 {
    return gn_thread_count(&editor->sketch->info) > 1;
@@ -86,7 +82,7 @@ gn_value gn_emit_slice_index(gn_editor *editor, gn_type type)
 
 /* ---- Cooperation ---- */
 
-static uint32_t declare_shared(gn_editor *editor, gn_type type, uint32_t length)
+uint32_t gn_declare_shared(gn_editor *editor, gn_type type, uint32_t length)
 {
    gn_sketch *sketch = editor->sketch;
    gn_sketch_variable variable = {
@@ -103,8 +99,9 @@ static gn_value emit_contribution(gn_editor *editor, gn_type type)
    return gn_emit_use(editor, gn_emit_thread_number(editor, true), type);
 }
 
-/* Each index has its own operation, so that all those on one word commute. */
-static void emit_contended(gn_editor *editor, gn_op op, uint32_t immediate, uint32_t index_count)
+/* Each index has its own operation, so that all those on one word commute. Returns the atomic. */
+static gn_value emit_contended(gn_editor *editor, gn_op op, uint32_t immediate,
+                               uint32_t index_count)
 {
    gn_op combiner;
    do
@@ -117,6 +114,13 @@ static void emit_contended(gn_editor *editor, gn_op op, uint32_t immediate, uint
    gn_value atomic = gn_emit(editor, op, GN_WORD, gn_emit_word(editor, index % index_count), given);
    atomic->immediate = immediate;
    atomic->variant = combiner;
+   return atomic;
+}
+
+static gn_value emit_contended_in_buffer(gn_editor *editor)
+{
+   return emit_contended(editor, GN_OP_ATOMIC, GN_CONTENDED_BUFFER,
+                         gn_draft_buffer_size(editor->draft, GN_CONTENDED_BUFFER));
 }
 
 /* Each thread sets its own element of a new shared array, which is returned. */
@@ -126,7 +130,7 @@ static uint32_t emit_sharing(gn_editor *editor)
    bool atomically = gn_chance(&editor->random, 30);
    gn_type type = atomically ? GN_WORD : gn_random_type(editor, GN_WIDTHS_ALL);
    uint32_t array =
-      declare_shared(editor, type, info->threads[0] * info->threads[1] * info->threads[2]);
+      gn_declare_shared(editor, type, info->threads[0] * info->threads[1] * info->threads[2]);
    gn_value given = emit_contribution(editor, type), own = gn_emit_thread_number(editor, false);
    gn_value access =
       gn_emit(editor, atomically ? GN_OP_ATOMIC_GLOBAL : GN_OP_STORE_GLOBAL, type, own, given);
@@ -137,27 +141,50 @@ static uint32_t emit_sharing(gn_editor *editor)
    return array;
 }
 
+/* A new shared variable, which all threads write. */
+static uint32_t emit_shared_writes(gn_editor *editor)
+{
+   if (gn_chance(&editor->random, 65))
+      return emit_sharing(editor);
+   uint32_t sum = gn_declare_shared(editor, GN_WORD, 1);
+   emit_contended(editor, GN_OP_ATOMIC_GLOBAL, sum, 1);
+   return sum;
+}
+
 void gn_emit_exchange(gn_editor *editor, bool may_repeat)
 {
-   bool sums = gn_chance(&editor->random, 35);
-   uint32_t variable = sums ? declare_shared(editor, GN_WORD, 1) : emit_sharing(editor);
-   if (sums)
-      emit_contended(editor, GN_OP_ATOMIC_GLOBAL, variable, 1);
+   uint32_t variable = emit_shared_writes(editor);
+   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
    gn_value seen = gn_emit_access(editor, GN_OP_LOAD_GLOBAL, GN_WORD, variable, NULL);
-   if (gn_chance(&editor->random, EARLY_READ_PERCENT)) {
-      /* What is read ahead of the barrier depends on the order of the threads, so it cancels. */
-      gn_value early = seen, nothing = gn_emit_binary(editor, GN_OP_XOR, early, early);
-      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
-      seen = gn_emit_binary(editor, GN_OP_OR, gn_emit_twin(editor, early), nothing);
-   } else {
-      editor->position--;
-      gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
-      editor->position++;
-   }
    /* In a loop, no thread may write again before all have read. */
    if (may_repeat)
       gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
    gn_emit_sink(editor, seen);
+}
+
+/* Only the second read is sure to see what all threads wrote, so the first cancels out. */
+void gn_add_read_across_barrier(gn_editor *editor)
+{
+   const uint32_t *groups = editor->sketch->info.groups;
+   gn_value early;
+   gn_move_to_end(editor, editor->function->blocks.items[0]);
+   if (groups[0] * groups[1] * groups[2] == 1 && gn_chance(&editor->random, 60)) {
+      gn_value index = emit_contended_in_buffer(editor)->operands[0].value;
+      early = gn_emit(editor, GN_OP_LOAD, GN_WORD, index, NULL);
+      early->immediate = GN_CONTENDED_BUFFER;
+   } else {
+      early = gn_emit_access(editor, GN_OP_LOAD_GLOBAL, GN_WORD, emit_shared_writes(editor), NULL);
+   }
+   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_value late = gn_emit_twin(editor, early);
+   gn_emit(editor, GN_OP_BARRIER, GN_WORD, NULL, NULL);
+   gn_value mixed = gn_emit_binary(editor, GN_OP_XOR, late, early);
+   gn_value seen = gn_emit_binary(editor, GN_OP_XOR, mixed, early);
+   gn_emit_store(editor, seen->any.bits > 1
+                            ? seen
+                            : gn_emit(editor, GN_OP_ZEXT, (gn_type){GN_WORD.bits, seen->any.lanes},
+                                      seen, NULL));
+   gn_schedule_early(editor, &gn_pass_cse);
 }
 
 /* A barrier at the cursor: as it is, in a function of its own, or in a loop that seems to repeat.
@@ -231,8 +258,7 @@ void gn_add_cooperation(gn_editor *editor)
    gn_move_anywhere(editor);
    if (gn_chance(random, 20) || (!anywhere && editor->function->number > 0)) {
       if (editor->sketch->info.buffer_count > GN_CONTENDED_BUFFER)
-         emit_contended(editor, GN_OP_ATOMIC, GN_CONTENDED_BUFFER,
-                        gn_draft_buffer_size(editor->draft, GN_CONTENDED_BUFFER));
+         emit_contended_in_buffer(editor);
       return;
    }
 

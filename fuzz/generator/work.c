@@ -10,6 +10,7 @@ enum {
    MAX_PASSES = 3,
    WRAP_PERCENT = 28, /* for each of the wrappers that a row does not ask for */
    PHI_PERCENT = 80,
+   STRAY_PERCENT = 15,
 };
 
 typedef struct {
@@ -44,7 +45,7 @@ static const work works[] = {
    {9, gn_add_patterns, .passes = {&gn_pass_algebraic}},
    {3, gn_add_inexact_patterns, .passes = {&gn_pass_algebraic_inexact}},
    {2, gn_add_array, .passes = {&gn_pass_vars_to_ssa, &gn_pass_remove_variables}},
-   {1, gn_add_partial_function, .passes = {&gn_pass_inline, &gn_pass_lower_returns}},
+   {3, gn_add_second_call, .passes = {&gn_pass_inline}},
    {3, gn_add_function, .passes = {&gn_pass_inline, &gn_pass_lower_returns}, .wrappers = 1},
 };
 
@@ -72,6 +73,9 @@ gn_work gn_plan_work(gn_editor *editor, uint32_t spare_blocks)
           (plan.wrappers < chosen->wrappers || gn_chance(random, WRAP_PERCENT)))
       plan.wrappers++;
    plan.blocks = GN_SMALL_REGION * plan.wrappers;
+   plan.strays = least + plan.blocks > 0 && least + plan.blocks < spare_blocks &&
+                 gn_chance(random, STRAY_PERCENT);
+   plan.blocks += plan.strays;
    if (chosen->region)
       plan.blocks += gn_between(random, least, GN_MIN(spare_blocks - plan.blocks, GN_LARGE_REGION));
    return plan;
@@ -85,6 +89,16 @@ static void add_region(gn_editor *editor, gn_region_edit *region, uint32_t block
    region(editor, blocks);
    gn_mend(editor, old_registers);
    editor->focus = gn_last(&editor->function->blocks);
+}
+
+/* A block that nothing reaches, which leads to one of the last `count`. */
+static void add_stray(gn_editor *editor, uint32_t count)
+{
+   gn_sketch_function *function = editor->function;
+   uint32_t target = function->blocks.count - 1 - gn_below(&editor->random, count);
+   gn_sketch_block *stray = gn_sketch_add_block(function);
+   gn_lead(stray, function->blocks.items[target]);
+   gn_mend(editor, function->registers.count);
 }
 
 static void schedule_passes(gn_editor *editor, const work *chosen)
@@ -109,10 +123,13 @@ void gn_do_work(gn_editor *editor, gn_work plan)
       gn_region_edit *any = loops ? gn_insert_counted_loop : gn_insert_choice;
       add_region(editor, chosen->wrapper ? chosen->wrapper : any, GN_SMALL_REGION);
    }
+   uint32_t reachable = plan.blocks - plan.strays;
    if (chosen->region)
-      add_region(editor, chosen->region, plan.blocks - GN_SMALL_REGION * plan.wrappers);
+      add_region(editor, chosen->region, reachable - GN_SMALL_REGION * plan.wrappers);
    else
       gn_apply(editor, chosen->edit);
    editor->focus = NULL;
+   if (plan.strays)
+      add_stray(editor, reachable);
    schedule_passes(editor, chosen);
 }

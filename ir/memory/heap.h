@@ -14,7 +14,7 @@ typedef enum {
    GN_HEAP_FAST,
    /* Reuses nothing before gn_heap_reset, so that a stale pointer stays recognisable. */
    GN_HEAP_CHECKED,
-   /* Fast under a sanitizer too, which then sees little. For testing the free lists. */
+   /* Fast under a sanitizer too, which then sees little. For code that it does not watch. */
    GN_HEAP_ALWAYS_FAST,
 } gn_heap_mode;
 

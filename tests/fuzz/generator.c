@@ -194,7 +194,7 @@ static void assert_healthy(const char *source, const tally *total)
 {
    printf("# %s: %.0f cases, with a mean of %.1f blocks and %.1f instructions; in percent:\n",
           source, total->cases, total->blocks / total->cases, total->instructions / total->cases);
-   assert_in_range(total->instructions / total->cases, 55, 80);
+   assert_in_range(total->instructions / total->cases, 51, 80);
    assert_share("irreducible", total->irreducible, total->cases, 40, 80);
    assert_share("runs that finish", total->outcomes[GN_FINISHED], total->runs, 75, 99);
    assert_share("runs out of fuel", total->outcomes[GN_OUT_OF_FUEL], total->runs, 0, 20);
