@@ -17,10 +17,10 @@ enum {
    /* Most faults add no coverage on the way to them, so variety finds them sooner than descent. */
    FRESH_PERCENT = 30,
    WORK_PERCENT = 40,
-   GRAFT_PERCENT = 25,
+   GRAFT_PERCENT = 35,
    TANGLE_PERCENT = 42,
    UNTANGLE_PERCENT = 10,
-   DEEPEN_PERCENT = 12,
+   DEEPEN_PERCENT = 16,
    ENDING_PERCENT = 80, /* of mutants that run out of fuel: those that are mended */
    /* A case that uses an undefined value is compared with nothing, so it runs fast, and an engine
     * that favours fast cases would breed it. */
