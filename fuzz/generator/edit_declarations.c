@@ -28,12 +28,13 @@ uint32_t gn_declare_array(gn_editor *editor, gn_space space, uint32_t long_perce
    gn_random *random = &editor->random;
    gn_sketch_variable array = random_scalar(editor);
    bool is_register = space == GN_SPACE_REGISTER;
-   array.rank = is_register             ? 1
+   bool is_long = gn_chance(random, long_percent);
+   array.rank = is_register || is_long  ? 1
                 : gn_chance(random, 25) ? gn_between(random, 2, GN_MAX_RANK)
                                         : gn_chance(random, 65);
-   uint32_t longest = array.rank > 1 ? 3 : gn_chance(random, long_percent) ? MAX_ARRAY_LENGTH : 5;
    for (uint32_t axis = 0; axis < array.rank; axis++)
-      array.lengths[axis] = gn_between(random, 1 + is_register, longest);
+      array.lengths[axis] = is_long ? gn_between(random, MAX_ARRAY_LENGTH / 5, MAX_ARRAY_LENGTH)
+                                    : gn_between(random, 1 + is_register, array.rank > 1 ? 3 : 5);
    if (space == GN_SPACE_GLOBAL && !gn_has_threads(editor))
       array.shared = gn_chance(random, 25);
    if (!is_register && gn_chance(random, 60))

@@ -88,7 +88,7 @@ gn_edit gn_add_array, gn_add_uniforms, gn_add_data, gn_add_print, gn_add_functio
 gn_edit gn_change_info;
 /* A new local, global or register of the editor's function, which may have no axis. */
 uint32_t gn_declare_array(gn_editor *editor, gn_space space, uint32_t long_percent);
-#define GN_LONG_ARRAY_PERCENT 8u
+#define GN_LONG_ARRAY_PERCENT 4u
 
 /* state.c */
 gn_edit gn_add_second_read, gn_add_second_call;

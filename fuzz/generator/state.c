@@ -5,7 +5,7 @@
 enum {
    CALL_PERCENT = 35, /* of changes that a callee could make */
    ATOMIC_PERCENT = 40,
-   LONG_STATE_PERCENT = 50,
+   LONG_STATE_PERCENT = 45,
 };
 
 /* A word of a buffer, or an element of a variable, and the operations on it. */
