@@ -146,6 +146,14 @@ static void print_text_summary(const campaign *job, const totals *sum)
    print_groups(desk->book);
 }
 
+static uint64_t executions_on(const rota *turns, const char *target)
+{
+   uint64_t count = 0;
+   gn_foreach(track, &turns->lanes)
+      count += is_fuzzing_lane(track) && track->target == target ? track->counts->executions : 0;
+   return count;
+}
+
 uint64_t print_summary(campaign *job)
 {
    totals sum = add_up(job->turns);
@@ -154,6 +162,10 @@ uint64_t print_summary(campaign *job)
    if (left)
       note("stopped with %u failing input%s not yet examined, which the next run will do", left,
            plural(left));
+   gn_foreach(target, &job->plan->targets) {
+      if (sum.executions && !executions_on(job->turns, *target))
+         note("%s was not fuzzed in this run", *target);
+   }
    (job->plan->json ? print_json_summary : print_text_summary)(job, &sum);
    return sum.executions;
 }

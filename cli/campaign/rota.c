@@ -119,15 +119,23 @@ static double seconds_in_all(const rota *turns)
    return seconds;
 }
 
+/* The time kept back for a lane's first turn, so that it has one even if others overrun. */
+static double kept_for(const rota *turns, const lane *track, double total)
+{
+   return fmax(2 * SHORTEST_TURN_SECONDS, track->share * total / 2) / turns->jobs;
+}
+
 static bool begin_fuzzing(rota *turns)
 {
-   double total = seconds_in_all(turns), most_owed = 0, left = turns->round_end - now();
+   double total = seconds_in_all(turns), most_owed = 0, room = turns->round_end - now();
    uint32_t unstarted = 0;
    lane *next = NULL;
-   gn_foreach(track, &turns->lanes)
-      unstarted += is_waiting(track) && !track->starts;
-   /* Room is kept for every lane to have a turn. */
-   double room = left - 2 * SHORTEST_TURN_SECONDS * unstarted / turns->jobs;
+   gn_foreach(track, &turns->lanes) {
+      if (is_waiting(track) && !track->starts) {
+         unstarted++;
+         room -= kept_for(turns, track, total);
+      }
+   }
    gn_foreach(track, &turns->lanes) {
       double owed = track->share * total - track->spent;
       bool may_go = !track->starts || !unstarted || room > SHORTEST_TURN_SECONDS;
@@ -136,8 +144,10 @@ static bool begin_fuzzing(rota *turns)
          most_owed = owed;
       }
    }
+   if (next && !next->starts)
+      room += kept_for(turns, next, total);
    if (next)
-      begin_turn(turns, next, fmin(most_owed, unstarted > 1 ? room : left));
+      begin_turn(turns, next, fmin(most_owed, room));
    return next != NULL;
 }
 
