@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/system/process.h"
+#include "fuzz/targets/target.h"
 #include "passes/pass.h"
 
 /* The first functions of the stack under a heading of a node's history. Further callers differ from
@@ -19,11 +20,16 @@ static char *functions_under(void *owner, const char *node_history, const char *
    return names;
 }
 
-char *cause_by_place(void *owner, const gn_finding *finding, const explanation *explained)
+/* The place to blame, if the sanitizer's frames, the history of a node, the field that holds it or
+ * the rule itself names one. Else NULL. */
+static char *cause_by_place(void *owner, const gn_finding *finding, const explanation *explained)
 {
    const char *history = explained->node_history ? explained->node_history : "";
    const char *rule = finding->rule, *first_slash = strchr(rule, '/');
    const char *last_slash = strrchr(rule, '/');
+   /* These are a pass's checks of its own work, whichever step has called it. */
+   if (strcmp(finding->kind, "structurizer") == 0 || strcmp(finding->kind, "lower-returns") == 0)
+      return text_of(owner, "%s", rule);
    /* The message names the field. Where the node was made says nothing of who misplaced it. */
    if (strcmp(finding->kind, "ownership") == 0)
       return text_of(owner, "%s: %s", rule, finding->message);
@@ -36,6 +42,31 @@ char *cause_by_place(void *owner, const gn_finding *finding, const explanation *
    }
    const char *event = strstr(history, " was freed in") ? " was freed in" : " was made in";
    return *history ? text_of(owner, "%s%s", rule, functions_under(owner, history, event, 2)) : NULL;
+}
+
+/* How a wrong program goes wrong depends on its input more than on the fault. */
+static char *symptom_of(void *owner, const gn_finding *finding)
+{
+   return strcmp(finding->kind, "execution") == 0 || strcmp(finding->kind, "simulation") == 0
+             ? text_of(owner, "%s.%s", finding->step, finding->kind)
+             : text_of(owner, "%s", finding->signature);
+}
+
+/* A target that lacks some oracles sees a later effect of what those would have caught. NULL if
+ * they catch nothing else. */
+static char *cause_under_every_oracle(void *owner, worker_pool *pool, const filed_finding *filed,
+                                      const source *failing)
+{
+   const gn_target *target = gn_target_named(filed->target);
+   if (failing->format != GN_FORMAT_TEXT || target->oracles == GN_ALL_ORACLES)
+      return NULL;
+   const trial *done = run_errand(owner, pool, failing, NULL, HASTY_ERRAND);
+   const gn_finding *found = &done->verdict.finding;
+   if (done->verdict.result != GN_FOUND || breaks_limit(found) ||
+       strcmp(found->signature, filed->finding.signature) == 0)
+      return NULL;
+   char *cause = cause_by_place(owner, found, explain_failure(owner, pool, failing, done));
+   return cause ? cause : symptom_of(owner, found);
 }
 
 /* The case, with `step` changed to `other` all through its schedule. */
@@ -56,8 +87,10 @@ static source with_step_replaced(void *owner, const source *failing, const char 
    return result;
 }
 
-char *cause_by_trial(void *owner, worker_pool *pool, const filed_finding *filed,
-                     const source *failing)
+/* The symptom under the first pass that breaks the same rule, when it is put in place of the
+ * failing step of a text reproducer. NULL if no earlier one does. */
+static char *cause_by_trial(void *owner, worker_pool *pool, const filed_finding *filed,
+                            const source *failing)
 {
    const gn_finding *own = &filed->finding;
    const gn_pass *culprit = gn_pass_named(own->step, strlen(own->step));
@@ -74,9 +107,21 @@ char *cause_by_trial(void *owner, worker_pool *pool, const filed_finding *filed,
          &run_errand(owner, pool, &edited, filed->target, HASTY_ERRAND)->verdict;
       if (verdict->result == GN_FOUND && strcmp(verdict->finding.step, pass) == 0 &&
           strcmp(verdict->finding.rule, own->rule) == 0)
-         return text_of(owner, "%s", verdict->finding.signature);
+         return symptom_of(owner, &verdict->finding);
    }
-   return text_of(owner, "%s", own->signature);
+   return NULL;
+}
+
+char *cause_of(void *owner, worker_pool *pool, const filed_finding *filed, const reproducer *best,
+               const explanation *explained)
+{
+   /* A large program may set off a second fault, under another oracle or in another pass. */
+   char *cause = best->finished ? cause_under_every_oracle(owner, pool, filed, &best->input) : NULL;
+   if (!cause)
+      cause = cause_by_place(owner, &best->finding, explained);
+   if (!cause && (best->finished || strcmp(filed->finding.step, "cleanup") == 0))
+      cause = cause_by_trial(owner, pool, filed, &best->input);
+   return cause ? cause : symptom_of(owner, &filed->finding);
 }
 
 bool same_group(const filed_finding *first, const filed_finding *second)

@@ -9,14 +9,10 @@
 #define HASTY_SECONDS 0.5
 #define HASTY_ERRAND ((errand){.processor_seconds = HASTY_SECONDS})
 
-/* The place to blame, if the sanitizer's frames, the history of a node or the field that holds it
- * names one. Else NULL. */
-char *cause_by_place(void *owner, const gn_finding *finding, const explanation *explained);
-
-/* The signature under the first pass that breaks the same rule, when it is put in place of the
- * failing step of a text reproducer. Else, and for a raw one, the finding's own. */
-char *cause_by_trial(void *owner, worker_pool *pool, const filed_finding *filed,
-                     const source *failing);
+/* What a finding has in common with the others of its group; docs/fuzzing.md has the rules. It may
+ * run variants of the reproducer in the pool. */
+char *cause_of(void *owner, worker_pool *pool, const filed_finding *filed, const reproducer *best,
+               const explanation *explained);
 
 /* Both are fixed or neither is, and they have one cause. */
 bool same_group(const filed_finding *first, const filed_finding *second);

@@ -91,16 +91,6 @@ static bool fails_with(const trial *done, const gn_finding *finding)
           strcmp(done->verdict.finding.signature, finding->signature) == 0;
 }
 
-static const char *cause_of(void *owner, const triage *desk, const filed_finding *filed,
-                            const reproducer *best, const explanation *explained)
-{
-   const char *cause = cause_by_place(owner, &best->finding, explained);
-   /* A large program may set off a second fault in another pass. */
-   if (!cause && (best->finished || strcmp(filed->finding.step, "cleanup") == 0))
-      cause = cause_by_trial(owner, desk->examiner, filed, &best->input);
-   return cause ? cause : filed->finding.signature;
-}
-
 void document_finding(triage *desk, filed_finding *filed, reproducer best, const trial *failure)
 {
    if (stop_requested())
@@ -115,7 +105,8 @@ void document_finding(triage *desk, filed_finding *filed, reproducer best, const
       best.finding = hangs ? filed->finding : failure->verdict.finding;
       best.output = failure->output;
       explanation *explained = explain_failure(scratch, desk->examiner, &best.input, failure);
-      filed->cause = text_of(filed, "%s", cause_of(scratch, desk, filed, &best, explained));
+      filed->cause =
+         text_of(filed, "%s", cause_of(scratch, desk->examiner, filed, &best, explained));
       improve_finding(desk->book, filed, &best, explained);
    }
    gn_free(scratch);

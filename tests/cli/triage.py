@@ -86,7 +86,8 @@ class Triage(CommandTest):
         first = json.loads(self.fail_in("--json", path).splitlines()[0])
         self.assertEqual(first["name"], ']]><a b="\x01?')
         output = 'new\nline "$(x)\udcff.gnarl'
-        [reduced] = self.json("reduce", "-", "-o", output, program=self.faulty, input=program("clz"))
+        [reduced] = self.json("reduce", "-", "-o", output, program=self.faulty,
+                              input=program("clz"))
         self.assertEqual(reduced["file"], output.replace("\udcff", "?"))
 
     def test_junit_shows_input_that_could_not_be_read(self):
