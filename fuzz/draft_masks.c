@@ -45,14 +45,23 @@ static void make_room(gn_draft *draft, const gn_sketch_instr *access)
    }
 }
 
-/* `bounds` holds those of its operands. */
+static uint64_t highest_lane(const gn_sketch_instr *constant)
+{
+   uint64_t highest = 0;
+   for (unsigned lane = 0; lane < constant->any.lanes; lane++)
+      highest = GN_MAX(highest, constant->constant.lanes[lane]);
+   return highest;
+}
+
+/* Of all its lanes. `bounds` holds those of its operands. */
 static uint64_t bound_of(const gn_info *info, const gn_sketch_instr *word, const uint32_t *bounds)
 {
    uint64_t of[GN_MAX_LANES] = {0};
    for (uint32_t i = 0; gn_op_is(word->op, GN_ALU) && i < word->operand_count; i++)
       of[i] = bounds[word->operands[i].value->index];
    switch (word->op) {
-   case GN_OP_CONST: return word->constant.lanes[0];
+   case GN_OP_CONST: return highest_lane(word);
+   case GN_OP_MOV: return of[0];
    case GN_OP_AND:
    case GN_OP_UMIN: return GN_MIN(of[0], of[1]);
    case GN_OP_IADD: return of[0] + of[1];
@@ -104,7 +113,7 @@ static bool mask_block(gn_draft *draft, gn_sketch_function *function, gn_sketch_
    bool masked = false;
    for (uint32_t at = 0; at < old.instrs.count; at++) {
       gn_sketch_instr *instr = old.instrs.items[at];
-      bool is_word = gn_same_type(gn_sketch_result_type(instr), GN_WORD);
+      bool is_word = gn_sketch_result_type(instr).bits == WORD_BITS;
       uint64_t bound = is_word ? bound_of(&draft->sketch->info, instr, bounds) : UINT32_MAX;
       bounds[instr->index] = (uint32_t)GN_MIN(bound, UINT32_MAX);
       if (gn_op_is(instr->op, GN_INDEXED)) {

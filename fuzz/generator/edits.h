@@ -67,7 +67,7 @@ gn_edit gn_add_long_lived_values;
 
 /* idioms.c */
 gn_edit gn_add_distant_use, gn_add_rotation, gn_add_twins, gn_add_copies;
-gn_edit gn_add_constant_code, gn_add_patterns, gn_add_inexact_patterns;
+gn_edit gn_add_gather, gn_add_constant_code, gn_add_patterns, gn_add_inexact_patterns;
 
 /* work.c: some code, and steps in the schedule that have work to do on it. */
 typedef struct {

@@ -60,6 +60,24 @@ void gn_add_rotation(gn_editor *editor)
    gn_emit_output(editor, gn_emit_read(editor, first + gn_below(random, count)));
 }
 
+/* Loads whose indices are the lanes of one vector. */
+void gn_add_gather(gn_editor *editor)
+{
+   gn_type type = {GN_WORD.bits, (uint8_t)gn_between(&editor->random, 2, GN_MAX_LANES)};
+   uint32_t last = gn_draft_buffer_size(editor->draft, GN_COMMON_BUFFER) - 1;
+   gn_move_anywhere(editor);
+   gn_value any = gn_emit_load(editor, type), sum = NULL;
+   gn_value indices = gn_emit_binary(editor, GN_OP_AND, any, gn_emit_splat(editor, type, last));
+   for (uint8_t lane = 0; lane < type.lanes; lane++) {
+      gn_value index = gn_emit(editor, GN_OP_MOV, GN_WORD, indices, NULL);
+      index->operands[0].swizzle = lane;
+      gn_value word = gn_emit(editor, GN_OP_LOAD, GN_WORD, index, NULL);
+      word->immediate = GN_COMMON_BUFFER;
+      sum = sum ? gn_emit_fold(editor, sum, word) : word;
+   }
+   gn_emit_output(editor, sum);
+}
+
 void gn_add_twins(gn_editor *editor)
 {
    gn_move_anywhere(editor);

@@ -40,6 +40,7 @@ static const work works[] = {
    {4, gn_add_second_read, .passes = {&gn_pass_cse}},
    {4, gn_add_twins, .passes = {&gn_pass_cse}},
    {2, gn_add_copies, .passes = {&gn_pass_copy_prop}},
+   {1, gn_add_gather, .passes = {&gn_pass_copy_prop}},
    {1, gn_add_constant_code, .passes = {&gn_pass_fold}},
    {1, gn_add_data, .passes = {&gn_pass_fold}},
    {9, gn_add_patterns, .passes = {&gn_pass_algebraic}},
