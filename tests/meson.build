@@ -100,7 +100,7 @@ test('fuzz/shaders', shaders, protocol: 'tap', env: {'CMOCKA_MESSAGE_OUTPUT': 'T
 # From replay on they need the sanitized programs of `./run build`, and are skipped without them.
 python = find_program('python3')
 foreach name : ['structurized_c', 'packages', 'inputs', 'commands', 'replay', 'fuzz', 'engines',
-                'stored', 'check', 'manual', 'install', 'tutorial', 'services']
+                'stored', 'check', 'shown_commands', 'install', 'tutorial', 'services']
   test('cli/' + name, python, args: ['-B', files('cli' / name + '.py')], depends: programs,
        env: {'GNARL': gnarl.full_path()}, priority: 1, timeout: 900)
 endforeach

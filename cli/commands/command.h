@@ -10,11 +10,11 @@ typedef struct {
    int (*run)(gn_context *context, int argc, char **argv);
 } command;
 
-#define COMMANDS(X)                                                                          \
-   X(fuzz)                                                                                   \
-   X(add)                                                                                    \
-   X(replay) X(reduce) X(check) X(report) X(merge) X(gen) X(opt) X(compile) X(disasm) X(sim) \
-      X(export)
+/* clang-format off */
+#define COMMANDS(X) \
+   X(fuzz) X(add) X(replay) X(reduce) X(check) X(report) X(merge) \
+   X(gen) X(opt) X(compile) X(disasm) X(sim) X(export)
+/* clang-format on */
 
 #define DECLARE_COMMAND(name) extern const command name##_command;
 COMMANDS(DECLARE_COMMAND)
