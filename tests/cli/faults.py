@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 
 from fuzzers import AFL_MUTATOR, ENGINES, Setup
 from patches import fault_named
@@ -71,6 +72,10 @@ class Faults(CommandTest):
         Without the fault, a run marks it as fixed."""
         self.write("known", f"# Being fixed\r\n{pattern}\r\n")
         for engine in ENGINES:
+            # So that the engine meets the fault again, however rare it is.
+            state = self.folder / f"{engine} state"
+            shutil.rmtree(state / "corpus")
+            self.gnarl("add", "--state", state, *state.glob("findings/*.gnarl"))
             [first, summary] = self.fuzz(engine, "--runs", 600, "--known", "known", status=0)
             self.assertTrue(first["known"])
             self.assertEqual((summary["findings"], summary["known"]), (0, 1))
