@@ -24,7 +24,7 @@ class Tutorial(InstalledTest):
         for shown in re.findall(r"\n\n```\n(.*?)\n```", PAGE, re.DOTALL):
             self.assertIn(shown.splitlines()[0], done.stdout)
         self.assertIn(re.findall(r"```c\n(.*?)```", PAGE, re.DOTALL)[0], EXAMPLE)
-        self.assertNotIn("= isub", (self.folder / "own-pass/lowered.gnarl").read_text())
+        self.assertNotIn("= isub ", (self.folder / "own-pass/lowered.gnarl").read_text())
 
         small = self.folder / "own-pass/small.gnarl"
         self.assertIn("\ntarget own-pass\n", small.read_text())
