@@ -31,19 +31,28 @@ source copy_source(void *owner, const source *original)
    return copy;
 }
 
-gn_case *load_case(void *owner, const source *file)
-{
-   gn_loader loader = {file->input.bytes, file->input.size, .format = file->format};
-   gn_loaded loaded;
-   if (!gn_load_next(owner, &loader, &loaded))
-      gn_fail(owner, GN_BAD_INPUT, "the input holds no case");
-   return loaded.fuzz_case;
-}
-
 static bool has_extension(const char *path, const char *extension)
 {
    const char *dot = strrchr(basename(path), '.');
    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+/* NULL for standard input. */
+static const char *name_in(void *owner, const char *path)
+{
+   const char *name = basename(path);
+   size_t length = strlen(name) - (has_extension(path, "spv") ? strlen(".spv") : 0);
+   return strcmp(path, "-") == 0 ? NULL : gn_copy_string(owner, GN_KIND_STRING, name, length);
+}
+
+gn_case *load_case(void *owner, const source *file)
+{
+   gn_loader loader = {file->input.bytes, file->input.size, .format = file->format,
+                       .name = file->path ? name_in(owner, file->path) : NULL};
+   gn_loaded loaded;
+   if (!gn_load_next(owner, &loader, &loaded))
+      gn_fail(owner, GN_BAD_INPUT, "the input holds no case");
+   return loaded.fuzz_case;
 }
 
 /* libFuzzer names an input by its digest, after "crash-" or the like; AFL++ by "id:NUMBER". */
@@ -182,14 +191,6 @@ static void visit_one_program(gn_context *scratch, void *data)
 {
    program_walk *walk = data;
    walk->visit(scratch, &walk->item, walk->data);
-}
-
-/* NULL for standard input. */
-static const char *name_in(void *owner, const char *path)
-{
-   const char *name = basename(path);
-   size_t length = strlen(name) - (has_extension(path, "spv") ? strlen(".spv") : 0);
-   return strcmp(path, "-") == 0 ? NULL : gn_copy_string(owner, GN_KIND_STRING, name, length);
 }
 
 void visit_programs_in(gn_context *scratch, const source *file, tally *seen, program_visitor *visit,

@@ -4,7 +4,7 @@
 #include "fuzz/schedule.h"
 #include "ir/interpret.h"
 
-#define GN_MAX_DEFAULT_WORDS 65536
+#define GN_MAX_DEFAULT_WORDS 524288
 
 typedef GN_VECTOR(gn_memory) gn_inputs;
 

@@ -260,6 +260,11 @@ static gn_schedule plan_steps(runner *run)
    }
    if (run->options->target)
       run->options->target->plan(run->context, &steps);
+   if (gn_group_size(run->fuzz_case->shader->info) > GN_MAX_CORE_THREADS) {
+      uint32_t planned = steps.count;
+      gn_schedule_remove(&steps, GN_STEP_MIDGARD);
+      run->verdict.skipped_midgard = steps.count < planned;
+   }
    return steps;
 }
 
@@ -275,6 +280,7 @@ static void start(runner *run)
       run->verdict.finished += reference->outcome == GN_FINISHED;
       run->verdict.out_of_fuel += reference->outcome == GN_OUT_OF_FUEL;
       run->verdict.no_verdict += !gn_gives_verdict(reference);
+      run->verdict.stores += gn_gives_verdict(reference) ? reference->stores.count : 0;
    }
    run->subject = gn_subject_create(run->context, original);
    run->subject.proves_edges = run->oracles & GN_ORACLE_STRUCTURE;

@@ -20,9 +20,11 @@ typedef struct {
    /* The inputs, by how the original program ended on them. One on which it left a buffer or used
     * an undefined value gives no verdict. */
    uint32_t finished, out_of_fuel, no_verdict;
+   uint64_t stores;             /* that it made, on the inputs that give a verdict */
    uint32_t executions_checked; /* interpreted or simulated, and compared with the original */
    bool skipped_analysis;       /* a function was above the analysis oracle's size cap */
    bool skipped_allocation;     /* the code was above the allocation checker's */
+   bool skipped_midgard;        /* the workgroup has more threads than a core holds */
    bool skipped_thorough;       /* with no target, the program was too large to be run thoroughly */
 } gn_verdict;
 

@@ -22,7 +22,7 @@
 #define GN_MAX_BUFFERS 8
 #define GN_MAX_UNIFORM_WORDS 4096
 #define GN_MAX_PARAMETERS 64
-#define GN_MAX_THREADS 256 /* in a workgroup */
+#define GN_MAX_THREADS 1024 /* in a workgroup */
 #define GN_MAX_GROUPS 64
 #define GN_AXES 3
 
@@ -137,6 +137,12 @@ struct gn_function {
 };
 
 /* ---- Shaders and functions ---- */
+
+/* The threads in one workgroup. */
+static inline uint32_t gn_group_size(const gn_info *info)
+{
+   return info->threads[0] * info->threads[1] * info->threads[2];
+}
 
 /* In all workgroups together. */
 static inline uint32_t gn_thread_count(const gn_info *info)

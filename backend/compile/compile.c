@@ -102,8 +102,7 @@ static uint32_t registers_for_workgroup(const gn_info *info)
 {
    uint32_t registers = GN_WORK_REGISTERS_AT_MAX_THREADS;
 
-   for (uint32_t threads = info->threads[0] * info->threads[1] * info->threads[2];
-        2 * threads <= GN_MAX_CORE_THREADS; threads *= 2)
+   for (uint32_t threads = gn_group_size(info); 2 * threads <= GN_MAX_CORE_THREADS; threads *= 2)
       registers *= 2;
    return registers;
 }
@@ -117,6 +116,9 @@ gn_program *gn_compile(void *owner, const gn_shader *shader, const gn_compile_op
    if (limit > GN_MAX_REGISTER_LIMIT)
       gn_fail(scratch, GN_BAD_INPUT, "the register limit is %u, and must be from %d to %d", limit,
               GN_MIN_REGISTER_LIMIT, GN_MAX_REGISTER_LIMIT);
+   if (gn_group_size(shader->info) > GN_MAX_CORE_THREADS)
+      gn_fail(scratch, GN_OVER_LIMIT, "its workgroup has %u threads, and Midgard runs at most %d",
+              gn_group_size(shader->info), GN_MAX_CORE_THREADS);
    limit = GN_MIN(limit, registers_for_workgroup(shader->info));
 
    compilation c = {.work = gn_context_create(scratch), .shader = shader, .register_limit = limit};

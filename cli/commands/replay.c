@@ -24,8 +24,8 @@ typedef struct {
    junit_report *junit;          /* or NULL */
    strings explained;            /* signatures */
    uint64_t passed, failed;
-   uint64_t compared, out_of_fuel, no_verdict, skipped_analysis, skipped_allocation,
-      skipped_thorough;
+   uint64_t compared, stores, out_of_fuel, no_verdict, skipped_analysis, skipped_allocation,
+      skipped_thorough, skipped_midgard;
 } replay_run;
 
 static error_t parse_option(int key, char *argument, struct argp_state *state)
@@ -74,11 +74,13 @@ static void record_result(const trial *done, void *data)
    replay->passed += verdict->result == GN_PASSED;
    replay->failed += verdict->result != GN_PASSED;
    replay->compared += verdict->executions_checked;
+   replay->stores += verdict->stores;
    replay->out_of_fuel += verdict->out_of_fuel;
    replay->no_verdict += verdict->no_verdict;
    replay->skipped_analysis += verdict->skipped_analysis;
    replay->skipped_allocation += verdict->skipped_allocation;
    replay->skipped_thorough += verdict->skipped_thorough;
+   replay->skipped_midgard += verdict->skipped_midgard;
    show_result(replay, done);
 }
 
@@ -112,12 +114,17 @@ static void print_totals(FILE *out, const replay_run *replay)
            "%ju had no verdict\n",
            replay->passed, replay->failed, replay->compared, plural(replay->compared),
            replay->out_of_fuel, plural(replay->out_of_fuel), replay->no_verdict);
+   if (replay->compared && !replay->stores)
+      note("nothing was stored on any input, so only the ending of each run was compared");
    if (replay->skipped_analysis)
       note("the analysis oracles skipped %ju case%s above their size caps",
            replay->skipped_analysis, plural(replay->skipped_analysis));
    if (replay->skipped_thorough)
       note("the oracles of the step 'thorough' skipped %ju very large case%s",
            replay->skipped_thorough, plural(replay->skipped_thorough));
+   if (replay->skipped_midgard)
+      note("the step 'midgard' skipped %ju case%s with more threads than Midgard runs",
+           replay->skipped_midgard, plural(replay->skipped_midgard));
    if (replay->skipped_allocation)
       note("the allocation checker gave up on %ju case%s above its size cap",
            replay->skipped_allocation, plural(replay->skipped_allocation));

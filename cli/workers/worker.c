@@ -58,10 +58,12 @@ static void do_job(gn_context *scratch, void *data)
 
    /* Nobody chose a module's inputs, so nobody would expect this. */
    if (loader.format == GN_FORMAT_SPIRV && work->verdict.result == GN_PASSED &&
-       work->verdict.no_verdict == loaded.fuzz_case->inputs.count)
+       work->verdict.finished == 0 && work->verdict.stores == 0)
       gn_fail(scratch, GN_OVER_LIMIT,
-              "nothing was compared: on each default input the shader leaves a buffer or an array, "
-              "or diverges at a barrier; add an 'input' to what 'gnarl opt' prints");
+              "nothing was compared: on each default input the shader %s; add an 'input' to what "
+              "'gnarl opt' prints",
+              work->verdict.out_of_fuel ? "runs out of fuel before it stores, or gives no verdict"
+                                        : "leaves a buffer or an array, or diverges at a barrier");
 }
 
 static size_t bytes_outside(const gn_context *heap)

@@ -90,9 +90,8 @@ static const char *doubt_of(watch *w, const gn_shader *shader)
 gn_doubting_run *gn_run_with_doubts(void *owner, const gn_export_format *format,
                                     const gn_shader *shader, const gn_memory *input)
 {
-   const uint32_t *threads = shader->info->threads;
    watch w = {gn_new(owner, gn_doubting_run), format == &gn_export_spirv,
-              .group_size = threads[0] * threads[1] * threads[2]};
+              .group_size = gn_group_size(shader->info)};
    if (!format->one_thread && gn_thread_count(shader->info) > 1)
       w.races = gn_races_create(w.run, shader);
    w.run->execution =

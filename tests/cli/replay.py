@@ -30,13 +30,29 @@ class Replay(CommandTest):
         self.assert_all_pass(len(modules), "state/corpus/pipeline")
 
     def test_a_module_gets_longer_buffers_or_fails_for_want_of_a_verdict(self):
-        for name, index in [("far", 50000), ("beyond", 100000)]:
+        for name, index in [("far", 50000), ("beyond", 1000000)]:
             text = (f"shader {name}\nbuffers 1\nfunction main {{\nb0:\n%i = const i32 {index}\n"
                     "store buffer0, %i, %i\nreturn\n}\n")
             self.gnarl("export", "--to", "spirv", "-o", "modules/", "-", input=text)
         beyond, far = self.json("replay", "modules", status=1)
         self.assertEqual((far["name"], far["ok"], far["no_verdict"]), ("far", True, 0))
         self.assertIn("nothing was compared", beyond["message"])
+
+    def module(self, settings, code):
+        text = (f"shader m\nbuffers 1\n{settings}\nfunction main {{\nb0:\n"
+                f"%i = local_id i32 axis0\n{code}\n}}\n")
+        self.gnarl("export", "--to", "spirv", "-o", "m.spv", "-", input=text)
+        return "m.spv"
+
+    def test_a_module_that_never_stores_does_not_pass(self):
+        [result] = self.json("replay", self.module("", "jump b1\nb1:\njump b1"), status=1)
+        self.assertIn("runs out of fuel before it stores", result["message"])
+        self.assertIn("nothing was stored", self.gnarl("replay", self.module("", "return")).stderr)
+
+    def test_a_workgroup_too_large_for_midgard_goes_through_the_passes(self):
+        module = self.module("threads 1024 1 1", "store buffer0, %i, %i\nreturn")
+        self.assertIn("'midgard' skipped 1 case", self.gnarl("replay", module).stderr)
+        self.assert_refused("Midgard runs at most 256", "disasm", module)
 
     def test_generated_cases_pass_and_are_reported_in_order(self):
         cases = self.gnarl("gen", "--count", 100).stdout

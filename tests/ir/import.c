@@ -176,7 +176,7 @@ static void each_refusal_names_its_cause(void **state)
       {GN_OVER_LIMIT, "%v = OpVariable %pointer Output", "", "StorageClassOutput"},
       {GN_OVER_LIMIT, "OpDecorate %v BuiltIn SubgroupSize\n %v = OpVariable %pointer Input",
        "%x = OpLoad %type %v", "BuiltInSubgroupSize"},
-      {GN_OVER_LIMIT, "OpExecutionMode %main LocalSize 32 32 1", "", "at most 256 threads"},
+      {GN_OVER_LIMIT, "OpExecutionMode %main LocalSize 32 33 1", "", "at most 1024 threads"},
       {GN_OVER_LIMIT,
        "%n = OpConstant %type 1000000000\n %t = OpTypeArray %type %n\n %c = OpConstantNull %t", "",
        "over the limit"},

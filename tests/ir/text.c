@@ -94,7 +94,7 @@ static void bad_text_gets_a_position_and_a_cause(void **state)
       {GOTOS "call function0\nreturn\n}", "4:1: call in b0 must name a later function"},
       {GOTOS "return\n}\nfunction f {\nb0:\ncall function2\nreturn\n}",
        "8:1: in function1, call in b0 names number 2"},
-      {"shader s\nthreads 8 33 1", "2:11: 33 is too large"},
+      {"shader s\nthreads 8 129 1", "2:11: 129 is too large"},
       {"shader s\nbuffers 1\nbuffers 2", "3:1: 'buffers' is given twice"},
       {"shader s\nprivate g1 i32", "2:9: the next to declare is g0"},
       {"shader s\nprivate g0 i32[0]", "2:16: the length of this axis must be at least 1"},
