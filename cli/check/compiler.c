@@ -116,10 +116,13 @@ static void compile(attempt *job)
 static void check_executable(attempt *job)
 {
    bool needs_lli = job->compiler->format == &gn_export_llvm;
-   const char *words[] = {job->compiler->lli, job->out};
+   /* In LLVM 19 CodeGenPrepare crashes on some valid programs, and the command would be blamed. */
+   const char *words[] = {job->compiler->lli, "-disable-cgp", job->out};
+   size_t first = needs_lli ? 0 : GN_COUNT_OF(words) - 1;
    contents printed;
    job->step = "run";
-   symptom seen = run_program(job, "the program", words + !needs_lli, 1 + needs_lli, &printed);
+   symptom seen =
+      run_program(job, "the program", words + first, GN_COUNT_OF(words) - first, &printed);
    if (seen.rule && printed.size == 0)
       gn_fail_rule(job->scratch, INVALID_OUTPUT, "%s printed no result, and %s",
                    needs_lli ? job->compiler->lli : "the program", seen.message);
