@@ -59,7 +59,8 @@ static void limit_threads(gn_info *info)
 {
    if (gn_thread_count(info) > GN_MAX_DRAFT_THREADS)
       info->groups[0] = info->groups[1] = info->groups[2] = 1;
-   for (unsigned axis = 0; gn_thread_count(info) > GN_MAX_DRAFT_THREADS; axis++)
+   for (unsigned axis = 0; gn_thread_count(info) > GN_MAX_DRAFT_THREADS;
+        axis = (axis + 1) % GN_AXES)
       info->threads[axis] = GN_MAX(info->threads[axis] / 2, 1);
 }
 
