@@ -78,6 +78,19 @@ static void read_table(gn_editor *editor, gn_op op)
                 gn_chance(&editor->random, 70) ? gn_emit_use(editor, value, GN_VOID) : value);
 }
 
+/* One read would seldom meet the place at which a long table leaves the registers. */
+static void sample_uniforms(gn_editor *editor, uint32_t count)
+{
+   gn_value sum = NULL;
+   gn_move_anywhere(editor);
+   for (uint32_t at = gn_below(&editor->random, GN_MAX_LANES); at < count;
+        at += gn_between(&editor->random, GN_MAX_LANES, GN_MAX_LANES + at)) {
+      gn_value word = gn_emit(editor, GN_OP_LOAD_UNIFORM, GN_WORD, gn_emit_word(editor, at), NULL);
+      sum = sum ? gn_emit_fold(editor, sum, word) : word;
+   }
+   gn_emit_output(editor, sum);
+}
+
 void gn_add_uniforms(gn_editor *editor)
 {
    gn_random *random = &editor->random;
@@ -90,6 +103,8 @@ void gn_add_uniforms(gn_editor *editor)
          gn_fill_words(editor, input->uniforms.words, *count);
       }
    }
+   if (*count > MAX_TABLE_WORDS && gn_chance(random, 70))
+      sample_uniforms(editor, GN_MIN(*count, MAX_UNIFORM_WORDS));
    read_table(editor, GN_OP_LOAD_UNIFORM);
 }
 
@@ -101,12 +116,9 @@ void gn_add_data(gn_editor *editor)
    read_table(editor, GN_OP_LOAD_DATA);
 }
 
-/* What several threads print would come in any order. */
-void gn_add_print(gn_editor *editor)
+static void add_print(gn_editor *editor)
 {
    gn_sketch *sketch = editor->sketch;
-   if (gn_has_threads(editor))
-      return;
    gn_sketch_format format = {.text = gn_random_name(editor)};
    for (uint32_t left = gn_below(&editor->random, GN_MAX_ARGUMENTS + 1); left; left--)
       gn_push(sketch, &format.arguments, random_scalar(editor));
@@ -114,6 +126,16 @@ void gn_add_print(gn_editor *editor)
    gn_move_anywhere(editor);
    gn_complete(editor,
                gn_emit_access(editor, GN_OP_PRINT, GN_WORD, sketch->formats.count - 1, NULL));
+}
+
+/* What several threads print would come in any order. */
+void gn_add_print(gn_editor *editor)
+{
+   if (gn_has_threads(editor))
+      return;
+   do
+      add_print(editor);
+   while (gn_chance(&editor->random, 20));
 }
 
 static void make_callee(gn_editor *editor)

@@ -3,7 +3,9 @@
 
 enum {
    /* A search gives up after this many blocks, so that an edit costs the same in any graph. */
-   SEARCH_LIMIT = 32
+   SEARCH_LIMIT = 32,
+   MANY_CASES = 30, /* enough for a tree of tests several levels deep */
+   MANY_CASES_PERCENT = 6,
 };
 
 typedef struct {
@@ -158,7 +160,13 @@ void gn_add_case(gn_editor *editor)
 {
    gn_random *random = &editor->random;
    gn_sketch_block *from = any_source(editor);
-   for (uint32_t left = from ? 2 + gn_few(random) : 0; left; left--) {
+   uint32_t count = 2 + gn_few(random);
+   if (from && gn_chance(random, MANY_CASES_PERCENT)) {
+      count = gn_between(random, MANY_CASES / 3, MANY_CASES);
+      /* A structurizer would leave no switch for the backend. */
+      gn_schedule_first(editor, GN_STEP_MIDGARD);
+   }
+   for (uint32_t left = from ? count : 0; left; left--) {
       gn_sketch_block *to = gn_any_item(random, &from->successors);
       if (to->successors.count && gn_chance(random, 60))
          to = gn_any_item(random, &to->successors);

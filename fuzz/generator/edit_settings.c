@@ -137,14 +137,19 @@ static void make_room(gn_editor *editor)
       gn_erase(schedule, gn_below(&editor->random, schedule->count));
 }
 
+void gn_schedule_first(gn_editor *editor, uint32_t number)
+{
+   make_room(editor);
+   insert_step(editor, 0, number);
+}
+
 void gn_schedule_any_first(gn_editor *editor)
 {
    uint32_t number;
    do
       number = gn_below(&editor->random, gn_step_number_limit());
    while (!gn_step_pass(number));
-   make_room(editor);
-   insert_step(editor, 0, number);
+   gn_schedule_first(editor, number);
 }
 
 void gn_schedule_early(gn_editor *editor, const gn_pass *pass)

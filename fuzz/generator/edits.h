@@ -67,6 +67,7 @@ gn_edit gn_add_long_lived_values;
 
 /* idioms.c */
 gn_edit gn_add_distant_use, gn_add_rotation, gn_add_twins, gn_add_copies;
+gn_edit gn_add_affine_tree, gn_pack_constants;
 gn_edit gn_add_gather, gn_add_constant_code, gn_add_patterns, gn_add_inexact_patterns;
 
 /* work.c: some code, and steps in the schedule that have work to do on it. */
@@ -109,6 +110,8 @@ gn_edit gn_change_word, gn_change_inputs, gn_change_schedule;
 gn_edit gn_renew_costly_steps;
 /* Puts a pass ahead of all cleanup. */
 void gn_schedule_early(gn_editor *editor, const gn_pass *pass);
+/* Puts a step ahead of all others. */
+void gn_schedule_first(gn_editor *editor, uint32_t number);
 gn_edit gn_schedule_any_first;
 /* Gives the original its fuel at least that many times more. */
 void gn_grant_fuel(gn_editor *editor, uint32_t times);

@@ -3,7 +3,8 @@
 #include "fuzz/generator/editor.h"
 
 enum {
-   TRIES_IN_STYLE = 24
+   TRIES_IN_STYLE = 24,
+   NEAR_COPY_PERCENT = 4,
 };
 
 /* ---- Leaves ---- */
@@ -153,6 +154,15 @@ static gn_value emit_operand(gn_editor *editor, gn_type type, bool floating)
    return emit_chosen(editor, chosen, operands);
 }
 
+/* Unrelated operands nearly always differ in their top bits, which then decide a comparison. */
+static gn_value emit_near_copy(gn_editor *editor, gn_value value)
+{
+   gn_type type = gn_sketch_result_type(value);
+   uint32_t bit =
+      gn_chance(&editor->random, 40) ? type.bits / 2u - 1 : gn_below(&editor->random, type.bits);
+   return gn_emit_binary(editor, GN_OP_XOR, value, gn_emit_splat(editor, type, 1ULL << bit));
+}
+
 gn_value gn_emit_use(gn_editor *editor, gn_value value, gn_type to)
 {
    choice chosen = choose_op(editor, value, to);
@@ -160,7 +170,13 @@ gn_value gn_emit_use(gn_editor *editor, gn_value value, gn_type to)
    gn_value operands[GN_MAX_LANES] = {0};
    for (uint32_t i = 0; i < arity_of(chosen.op, chosen.any); i++) {
       gn_type type = gn_slot_type(gn_sketch_slot(chosen.op, i), chosen.any);
-      operands[i] = i == chosen.position ? value : emit_operand(editor, type, floating);
+      if (i == chosen.position)
+         operands[i] = value;
+      else if (type.bits > 1 && type.bits == gn_sketch_result_type(value).bits &&
+               gn_chance(&editor->random, NEAR_COPY_PERCENT))
+         operands[i] = emit_near_copy(editor, value);
+      else
+         operands[i] = emit_operand(editor, type, floating);
    }
    return emit_chosen(editor, chosen, operands);
 }

@@ -4,6 +4,7 @@
 enum {
    MAX_ROTATED = 3,
    TRIES = 8,
+   MAX_AFFINE_TERMS = 7,
 };
 
 /* A value that is made in one block and used in a later one, whatever lies between. */
@@ -76,6 +77,60 @@ void gn_add_gather(gn_editor *editor)
       sum = sum ? gn_emit_fold(editor, sum, word) : word;
    }
    gn_emit_output(editor, sum);
+}
+
+/* A tree of sums and products with constants, as addresses are. Whoever merges two of its
+ * operations must mind the other users of each. */
+void gn_add_affine_tree(gn_editor *editor)
+{
+   static const gn_op ops[] = {GN_OP_IADD, GN_OP_IADD, GN_OP_IADD, GN_OP_IMUL,
+                               GN_OP_IMUL, GN_OP_ISUB, GN_OP_SHL};
+   gn_random *random = &editor->random;
+   uint32_t count = gn_between(random, MAX_AFFINE_TERMS - 2, MAX_AFFINE_TERMS);
+   bool is_read[MAX_AFFINE_TERMS] = {0};
+   gn_move_anywhere(editor);
+   gn_value terms[MAX_AFFINE_TERMS] = {gn_emit_load(editor, GN_WORD)}, sum = NULL;
+   for (uint32_t i = 1; i < count; i++) {
+      uint32_t parent = i - 1 - (i > 2 && gn_chance(random, 45));
+      uint64_t number = gn_chance(random, 80) ? gn_between(random, 2, 15)
+                                              : gn_random_lane(editor, GN_WORD.bits, false);
+      gn_value constant = gn_emit_splat(editor, GN_WORD, number);
+      terms[i] = gn_emit_binary(editor, gn_one_of(random, ops), terms[parent], constant);
+      is_read[parent] = true;
+   }
+   for (uint32_t i = 1; i < count; i++) {
+      if (!is_read[i])
+         sum = sum ? gn_emit_fold(editor, sum, terms[i]) : terms[i];
+   }
+   gn_emit_output(editor, sum);
+}
+
+/* The operand of the instruction at the cursor gets its value from any lane of a new vector. */
+static void pack_constant(gn_editor *editor, gn_sketch_operand *operand)
+{
+   gn_type type = {operand->value->any.bits, (uint8_t)gn_between(&editor->random, 2, GN_MAX_LANES)};
+   gn_value vector = gn_emit_constant(editor, type, editor->style.floats);
+   uint32_t source = gn_below(&editor->random, type.lanes);
+   vector->constant.lanes[source] = operand->value->constant.lanes[0];
+   *operand = (gn_sketch_operand){.value = vector, .swizzle = gn_sketch_route(0, source)};
+}
+
+/* Changes no result, but misleads whatever takes the first lane of a constant for its value. */
+void gn_pack_constants(gn_editor *editor)
+{
+   gn_foreach_sketch_block(block, editor->function) {
+      editor->block = block;
+      for (editor->position = 0; editor->position < block->instrs.count; editor->position++) {
+         gn_value user = block->instrs.items[editor->position];
+         if (!gn_op_is(user->op, GN_ALU) || user->any.lanes > 1)
+            continue;
+         for (uint32_t i = 0; i < user->operand_count; i++) {
+            gn_value value = user->operands[i].value;
+            if (value->op == GN_OP_CONST && value->any.lanes == 1 && gn_chance(&editor->random, 80))
+               pack_constant(editor, &user->operands[i]);
+         }
+      }
+   }
 }
 
 void gn_add_twins(gn_editor *editor)

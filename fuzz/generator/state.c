@@ -6,6 +6,7 @@ enum {
    CALL_PERCENT = 35, /* of changes that a callee could make */
    ATOMIC_PERCENT = 40,
    LONG_STATE_PERCENT = 45,
+   SECOND_STATE_PERCENT = 25,
 };
 
 /* A word of a buffer, or an element of a variable, and the operations on it. */
@@ -128,13 +129,19 @@ void gn_add_second_read(gn_editor *editor)
    gn_emit_sink(editor, gn_emit_fold(editor, first, gn_emit_twin(editor, first)));
 }
 
-/* Each call must find the variable as new. */
+/* Each call must find its variables as new. */
 static uint32_t make_callee_with_state(gn_editor *editor)
 {
    gn_editor inner = begin_callee(editor);
    place at = declare_own_place(&inner, LONG_STATE_PERCENT);
    gn_value old = emit_read(&inner, at);
    emit_change(&inner, at, old);
+   if (gn_chance(&inner.random, SECOND_STATE_PERCENT)) {
+      place other = declare_own_place(&inner, 0);
+      gn_value other_old = emit_read(&inner, other);
+      emit_change(&inner, other, other_old);
+      gn_emit_output(&inner, other_old);
+   }
    inner.function->result = at.type;
    gn_emit(&inner, GN_OP_RESULT, at.type, old, NULL);
    return end_callee(editor, &inner);

@@ -11,6 +11,7 @@ enum {
    WRAP_PERCENT = 28, /* for each of the wrappers that a row does not ask for */
    PHI_PERCENT = 80,
    STRAY_PERCENT = 15,
+   PACK_PERCENT = 12,
 };
 
 typedef struct {
@@ -41,6 +42,7 @@ static const work works[] = {
    {4, gn_add_twins, .passes = {&gn_pass_cse}},
    {2, gn_add_copies, .passes = {&gn_pass_copy_prop}},
    {1, gn_add_gather, .passes = {&gn_pass_copy_prop}},
+   {2, gn_add_affine_tree, .passes = {&gn_pass_algebraic}},
    {1, gn_add_constant_code, .passes = {&gn_pass_fold}},
    {1, gn_add_data, .passes = {&gn_pass_fold}},
    {9, gn_add_patterns, .passes = {&gn_pass_algebraic}},
@@ -132,5 +134,8 @@ void gn_do_work(gn_editor *editor, gn_work plan)
    editor->focus = NULL;
    if (plan.strays)
       add_stray(editor, reachable);
+   /* The index into a thread's slice must stay plain, or it would be masked. */
+   if (!gn_has_threads(editor) && gn_chance(random, PACK_PERCENT))
+      gn_apply(editor, gn_pack_constants);
    schedule_passes(editor, chosen);
 }

@@ -2,9 +2,17 @@
  *
  * Cases come through the reader of the binary form. If that or its writer drops a part altogether,
  * no case has one to lose. So in a thorough case a clone is given them all, and is copied too.
+ * The same goes for a number that the writer spoils, and for a list longer than any case has.
  */
+#include <string.h>
+
 #include "fuzz/oracles/oracle.h"
 #include "fuzz/oracles/transparency.h"
+
+enum {
+   LONG_LIST = 260, /* more than a byte counts */
+   CASES_PER_LONG_LISTS = 32,
+};
 
 static const gn_type wide = {.bits = 64, .lanes = GN_MAX_LANES};
 
@@ -45,6 +53,25 @@ static void add_function(gn_shader *shader)
    gn_function_set_flow(function, gn_graph_create(function, 1, no_edges, no_edges), NULL, NULL);
 }
 
+/* Between them they hold every small number, and the neighbours of every power of two. */
+static void add_long_lists(gn_shader *shader)
+{
+   uint32_t words[LONG_LIST];
+   char name[LONG_LIST + 1] = {0};
+   memset(name, 'n', LONG_LIST);
+   gn_variable *array = gn_variable_create(shader, &shader->globals, (gn_type){64, 1}, name);
+
+   array->lengths[array->rank++] = LONG_LIST;
+   gn_initializer_create(array);
+   for (uint32_t i = 0; i < LONG_LIST; i++) {
+      words[i] = i;
+      gn_initial_value(array, i)->lanes[0] = (1ULL << i / 3 % 64) + i % 3 - 1;
+      gn_register_create(shader->main, GN_WORD);
+   }
+   if (shader->constant_words < LONG_LIST)
+      gn_shader_set_constant_data(shader, words, LONG_LIST);
+}
+
 static void furnish_code(gn_function *function)
 {
    gn_foreach_block(block, function) {
@@ -69,6 +96,8 @@ static void check(const gn_turn *turn, void *prepared)
 
    furnish_info(shader->info, shader->main->index_count);
    furnish_code(shader->main);
+   if (shader->main->index_count % CASES_PER_LONG_LISTS == 0)
+      add_long_lists(shader);
    if (!shader->constant_words)
       gn_shader_set_constant_data(shader, &(uint32_t){UINT32_MAX}, 1);
    gn_print_format_create(shader, "format", &wide, 1);
