@@ -1,5 +1,7 @@
 /* Cuts that keep a function structured, since many passes only work on one that is. They choose
  * marks of the outline to drop, and the edges follow from those that stay. */
+#include <string.h>
+
 #include "fuzz/reducer/cut.h"
 
 typedef enum {
@@ -26,12 +28,17 @@ static void link_blocks(gn_sketch_function *function, const gn_graph *graph)
    }
 }
 
-/* Does nothing unless the marks that stay make an outline. A block that goes loses its code, unless
- * it directly follows another. */
+/* Does nothing unless the marks that stay make an outline with the same entry. A block that goes
+ * loses its code, unless it directly follows another. */
 static void keep_marks(gn_cut *cut, const bool *stays)
 {
    gn_sketch_function *function = cut->function;
    const gn_outline *old = function->outline;
+   /* Loops that never repeat may open ahead of the entry. */
+   const uint8_t *entry = memchr(old->marks, GN_MARK_BLOCK, old->count);
+   if (!stays[entry - old->marks])
+      return;
+
    gn_bytes marks = {0};
    for (uint32_t i = 0; i < old->count; i++) {
       if (stays[i])

@@ -142,7 +142,8 @@ static void a_graph_shrinks_to_the_least_irreducible_one(void **state)
 
 static void assert_only_a_loop(const gn_case *result)
 {
-   assert_int_equal(result->shader->main->graph->block_count, 2);
+   /* A loop that never repeats needs no block ahead of it. */
+   assert_in_range(result->shader->main->graph->block_count, 1, 2);
    assert_int_equal(count_of(result, GN_OP_COUNT), 0);
 }
 
