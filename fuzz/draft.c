@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fuzz/enlarge.h"
+
 gn_draft *gn_draft_create(void *owner)
 {
    gn_draft *draft = gn_new(owner, gn_draft);
@@ -51,6 +53,25 @@ static void settle_schedule(gn_schedule *schedule)
          step->number == GN_STEP_FUEL ? GN_MAX_DRAFT_FUEL : gn_step_max_option(step->number);
       if (kept < GN_MAX_DRAFT_STEPS && gn_step_name(step->number))
          schedule->items[kept++] = (gn_step){step->number, GN_MIN(step->option, most)};
+   }
+   schedule->count = kept;
+}
+
+/* A checked heap reuses nothing, so memory goes with the program's size times its steps. */
+static void limit_enlargement(gn_schedule *schedule)
+{
+   uint32_t first = 0, kept = 0, others = 0;
+   while (first < schedule->count && !gn_step_enlarges(schedule->items[first].number))
+      first++;
+   if (first == schedule->count)
+      return;
+   bool is_huge = schedule->items[first].option > GN_MAX_DRAFT_MILD_ENLARGEMENT;
+   uint32_t most = is_huge ? GN_MAX_DRAFT_HUGE_STEPS : GN_MAX_DRAFT_ENLARGED_STEPS;
+   for (uint32_t i = 0; i < schedule->count; i++) {
+      gn_step step = schedule->items[i];
+      bool costly = gn_step_enlarges(step.number) || (is_huge && step.number == GN_STEP_THOROUGH);
+      if (i == first || (!costly && others++ < most))
+         schedule->items[kept++] = step;
    }
    schedule->count = kept;
 }
@@ -132,6 +153,7 @@ void gn_draft_settle(gn_draft *draft)
    gn_sketch *sketch = draft->sketch;
    settle_inputs(draft);
    settle_schedule(&draft->settings->schedule);
+   limit_enlargement(&draft->settings->schedule);
    limit_threads(&sketch->info);
    if (limit_elements(sketch))
       gn_sketch_settle(sketch);

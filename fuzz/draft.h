@@ -8,9 +8,12 @@
  * raised but never lowered, or stored cases would change. */
 #define GN_MAX_DRAFT_INPUTS 16
 #define GN_MAX_DRAFT_STEPS 64
-#define GN_MAX_DRAFT_FUEL 63       /* the option of that step */
-#define GN_MAX_DRAFT_THREADS 128   /* in all workgroups */
-#define GN_MAX_DRAFT_ELEMENTS 2048 /* in all arrays */
+#define GN_MAX_DRAFT_ENLARGED_STEPS 16   /* beside one that enlarges */
+#define GN_MAX_DRAFT_MILD_ENLARGEMENT 64 /* the option of that one */
+#define GN_MAX_DRAFT_HUGE_STEPS 4        /* beside one with a larger option */
+#define GN_MAX_DRAFT_FUEL 63             /* the option of that step */
+#define GN_MAX_DRAFT_THREADS 128         /* in all workgroups */
+#define GN_MAX_DRAFT_ELEMENTS 2048       /* in all arrays */
 #define GN_MAX_DRAFT_INLINING 8 /* a function with all its calls inlined, over the whole shader */
 
 /* It owns both. */

@@ -155,6 +155,22 @@ static void a_few_bytes_cannot_stand_for_much_work(void **state)
    assert_in_range(run->fuel_used / 64, 1, GN_MAX_DRAFT_INLINING * 3 * FUNCTIONS);
 }
 
+static uint32_t steps_kept(gn_context *heap, const char *steps)
+{
+   char text[256];
+   snprintf(text, sizeof(text), "gnarl 1\nschedule %s\nshader s\nfunction main {\nb0:\nreturn\n}\n",
+            steps);
+   return through_bytes(heap, case_from(heap, text))->schedule.count;
+}
+
+static void an_enlarged_case_takes_few_steps(void **state)
+{
+   assert_int_equal(steps_kept(*state, "repeat=18 thorough dce dce dce dce dce"), 7);
+   assert_int_equal(steps_kept(*state, "dce repeat=18 repeat=1024 nest=9 dce"), 3);
+   assert_int_equal(steps_kept(*state, "thorough repeat=1024 dce"), 2);
+   assert_int_equal(steps_kept(*state, "dce dce dce dce dce dce repeat=1024"), 5);
+}
+
 static void assert_sound(gn_context *heap, const uint8_t *bytes, size_t size)
 {
    size_t nodes = gn_heap_live_nodes(heap);
@@ -199,6 +215,7 @@ int main(void)
       heap_test(only_doubtful_indices_are_masked),
       heap_test(every_kind_of_index_is_kept_in_range),
       heap_test(a_few_bytes_cannot_stand_for_much_work),
+      heap_test(an_enlarged_case_takes_few_steps),
       heap_test(any_bytes_give_a_sound_case),
    };
    return cmocka_run_group_tests(tests, NULL, NULL);
