@@ -4,6 +4,7 @@
  * block dominates no later one either. It is overwritten, and the table needs no scopes.
  */
 
+#include "ir/memory/heap.h"
 #include "passes/pass.h"
 #include "passes/simplify.h"
 #include "passes/source.h"
@@ -24,7 +25,8 @@ struct gn_value_table {
 gn_value_table *gn_value_table_create(void *owner, const gn_function *function)
 {
    gn_value_table *table = gn_new(owner, gn_value_table);
-   table->capacity = 1ull << (64 - __builtin_clzll(function->index_count | 4ull));
+   uint32_t expected = gn_heap_probe_of(owner)->cramped ? 0 : function->index_count;
+   table->capacity = 1ull << (64 - __builtin_clzll(expected | 4ull));
    table->room = table->capacity / 4 * 3;
    table->entries = gn_array(table, entry, table->capacity);
    return table;
