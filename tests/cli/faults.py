@@ -25,7 +25,7 @@ gn_foreach_block(block, shader->main) {
    }
 }
 """
-IN_TEXT = CHOSEN + "if (*fault == 't')\n   __builtin_trap();\n"
+IN_TEXT = CHOSEN + "if (*fault == 't') {\n   __builtin_trap();\n}\n"
 DEADLY = (insertion("passes/pass.c", "bool gn_run_pass", IN_A_PASS)
           + insertion("fuzz/case_text.c", "gn_case *gn_parse_case", IN_TEXT)
           + insertion("fuzz/round_trip.c", "gn_text gn_case_as_text", IN_TEXT))
