@@ -32,17 +32,17 @@ enum {
    STATUS_SKIPPED = 77,
 };
 
-typedef struct session session;
+typedef struct survey survey;
 typedef GN_VECTOR(const gn_expectation *) batch;
 
 typedef struct {
    const char *name, *is_installed; /* the second is a command */
    const gn_export_format *format;
    const char *command; /* which reads `in` and writes `out` */
-   gn_task *check;      /* of the session's current program */
+   gn_task *check;      /* of the survey's current program */
 } tool;
 
-struct session {
+struct survey {
    const tool *tool;
    uint64_t seed, wanted, compared, differing, crashes, contradictions;
    struct {
@@ -54,7 +54,7 @@ struct session {
    vulkan *device;
 };
 
-static void leave_out(session *s, const char *reason)
+static void leave_out(survey *s, const char *reason)
 {
    size_t i = 0;
    while (i + 1 < MAX_REASONS && s->reasons[i].text && strcmp(s->reasons[i].text, reason) != 0)
@@ -86,7 +86,7 @@ static void print_module(FILE *out, const void *expectation, gn_context *scratch
    gn_write_whole_program(out, expectation, scratch);
 }
 
-static bool run_on_module(const session *s, const char *command, gn_context *scratch)
+static bool run_on_module(const survey *s, const char *command, gn_context *scratch)
 {
    gn_text module = gn_printed(scratch, print_module, s->current);
    FILE *in = open_file(scratch, "in", "w");
@@ -98,7 +98,7 @@ static bool run_on_module(const session *s, const char *command, gn_context *scr
 
 static void check_printed(gn_context *scratch, void *data)
 {
-   session *s = data;
+   survey *s = data;
    const char *text = s->printed.chars;
    for (uint32_t lines = s->current->runs.count * s->current->runs.items[0].area_count;
         lines > 0 && *s->printed.chars; s->printed.chars++)
@@ -108,7 +108,7 @@ static void check_printed(gn_context *scratch, void *data)
 
 static void check_valid(gn_context *scratch, void *data)
 {
-   const session *s = data;
+   const survey *s = data;
    if (!run_on_module(s,
                       gn_is_all_structured(s->current->fuzz_case->shader)
                          ? "spirv-val --target-env vulkan1.0 in >&2"
@@ -119,7 +119,7 @@ static void check_valid(gn_context *scratch, void *data)
 
 static void check_optimised(gn_context *scratch, void *data)
 {
-   session *s = data;
+   survey *s = data;
    if (!run_on_module(s, s->tool->command, scratch)) {
       check_valid(scratch, s);
       gn_fail_rule(scratch, TOOL_FAILED, "the tool crashed, or made a valid module invalid");
@@ -131,7 +131,7 @@ static void check_optimised(gn_context *scratch, void *data)
 
 static void check_on_device(gn_context *scratch, void *data)
 {
-   const session *s = data;
+   const survey *s = data;
    gn_text module = gn_printed(scratch, print_module, s->current);
    vulkan_job job = {.module = (const uint32_t *)module.chars, .module_size = module.size};
    memcpy(job.groups, s->current->fuzz_case->shader->info->groups, sizeof(job.groups));
@@ -183,7 +183,7 @@ static void hide_constant(gn_function *function, gn_instr *constant, uint32_t ze
 /* Checks the program again, with each constant mixed with a uniform that is 0. */
 static void check_with_hidden_constants(gn_context *scratch, void *data)
 {
-   session *s = data;
+   survey *s = data;
    gn_case *fuzz_case = (gn_case *)s->current->fuzz_case;
    gn_info *info = fuzz_case->shader->info;
    gn_foreach(input, &fuzz_case->inputs)
@@ -204,7 +204,7 @@ static void check_with_hidden_constants(gn_context *scratch, void *data)
 /* Checks the program again, as one function with one loop around one dispatch. */
 static void check_as_one_loop(gn_context *scratch, void *data)
 {
-   session *s = data;
+   survey *s = data;
    gn_shader *shader = s->current->fuzz_case->shader;
    gn_run_pass(&gn_pass_inline, shader, scratch);
    shader->main->outline = NULL;
@@ -213,7 +213,7 @@ static void check_as_one_loop(gn_context *scratch, void *data)
 }
 
 /* Why the tool is at fault, or NULL if it may be we. */
-static const char *blame_tool(session *s, const gn_error *error, gn_context *scratch)
+static const char *blame_tool(survey *s, const gn_error *error, gn_context *scratch)
 {
    gn_error second;
    if (error->failure != GN_BROKEN_RULE || s->tool->format->harness ||
@@ -230,7 +230,7 @@ static const char *blame_tool(session *s, const gn_error *error, gn_context *scr
 
 /* ---- Batches ---- */
 
-static const gn_expectation *next_program(session *s, gn_context *scratch)
+static const gn_expectation *next_program(survey *s, gn_context *scratch)
 {
    for (;;) {
       uint64_t seed = s->seed++;
@@ -250,7 +250,7 @@ static const gn_expectation *next_program(session *s, gn_context *scratch)
 }
 
 /* Returns whether the whole program succeeded. */
-static bool run_batch(session *s, const batch *programs, gn_context *scratch)
+static bool run_batch(survey *s, const batch *programs, gn_context *scratch)
 {
    FILE *in = open_file(scratch, "in", "w");
    gn_exporter *exporter = gn_exporter_create(scratch, s->tool->format, in);
@@ -263,7 +263,7 @@ static bool run_batch(session *s, const batch *programs, gn_context *scratch)
    return succeeded;
 }
 
-static void judge(session *s, const gn_expectation *program, gn_context *scratch)
+static void judge(survey *s, const gn_expectation *program, gn_context *scratch)
 {
    gn_error error;
    s->current = program;
@@ -290,7 +290,7 @@ static void judge(session *s, const gn_expectation *program, gn_context *scratch
 
 static void compare_batch(gn_context *scratch, void *data)
 {
-   session *s = data;
+   survey *s = data;
    batch programs = {0};
    uint64_t differing = s->differing;
    while (programs.count < GN_MIN(BATCH, s->wanted - s->compared))
@@ -306,10 +306,10 @@ static void compare_batch(gn_context *scratch, void *data)
 
 int main(int argc, char **argv)
 {
-   session s = {0};
+   survey s = {0};
    for (size_t i = 0; argc == 4 && i < GN_COUNT_OF(tools); i++) {
       if (strcmp(argv[1], tools[i].name) == 0)
-         s = (session){&tools[i], .seed = strtoull(argv[2], NULL, 10), strtoull(argv[3], NULL, 10)};
+         s = (survey){&tools[i], .seed = strtoull(argv[2], NULL, 10), strtoull(argv[3], NULL, 10)};
    }
    if (!s.wanted)
       errx(2, "usage: agree gcc|clang|lli|spirv-val|spirv-opt|lavapipe SEED COUNT");
